@@ -1,0 +1,149 @@
+"""A client for Ollama's own API."""
+
+import json
+import re
+from collections.abc import AsyncIterator, Iterator
+from ipaddress import IPv6Address
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from conversations.llm import errors
+from conversations.llm.messages import ChatRequest, Done, Event, ModelInfo, Reasoning, Text
+from conversations.llm.transport import as_model_errors, timeout, tls_context
+
+HUGGING_FACE_PREFIX = "hf:"
+QUICK_CALL_SECONDS = 10
+
+# The wording differs between Ollama's own runners (to 0.29) and llama-server (from 0.30).
+OVERFLOW = re.compile("exceeds the (available )?context|longer than the context|exceed_context")
+OUT_OF_MEMORY = re.compile("more system memory|out of memory|failed to allocate", re.IGNORECASE)
+
+
+def server_url(host: str) -> str:
+    """Read OLLAMA_HOST as Ollama does: without a scheme, the port defaults to 11434."""
+    scheme, _, address = host.strip(" \"'").rpartition("://")
+    try:
+        address = f"[{IPv6Address(address)}]"
+    except ValueError:
+        address = address.rstrip("/")
+    parts = urlsplit(f"//{address}")
+    listeners = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+    name = listeners.get(parts.hostname) or str(parts.hostname)
+    port = parts.port or {"http": 80, "https": 443}.get(scheme, 11434)
+    return f"{scheme or 'http'}://{f'[{name}]' if ':' in name else name}:{port}{parts.path}"
+
+
+def local_name(model: str) -> str:
+    """What Ollama calls a model. One imported as `hf:OWNER/NAME` is kept as `owner/name`."""
+    if model.startswith(HUGGING_FACE_PREFIX):
+        return model.removeprefix(HUGGING_FACE_PREFIX).lower()
+    return model
+
+
+class Ollama:
+    def __init__(self, url: str, silence: float) -> None:
+        self.silence = silence
+        self._options: dict[str, Any] = {
+            "base_url": url,
+            "timeout": timeout(silence),
+            "verify": tls_context(),
+            "trust_env": False,  # A proxy meant for the internet must not see conversations.
+        }
+        self.http = httpx.Client(**self._options)
+
+    def describe(self, model: str) -> ModelInfo:
+        seconds = min(self.silence, QUICK_CALL_SECONDS)
+        with as_model_errors(seconds):
+            response = self.http.post(
+                "/api/show", json={"model": local_name(model)}, timeout=timeout(seconds)
+            )
+            if response.is_error:
+                raise fault(response.status_code, response.text, model)
+            shown = response.json()
+            details = shown.get("model_info") or {}
+            return ModelInfo(
+                context_tokens=details.get(f"{details.get('general.architecture')}.context_length"),
+                can_think="thinking" in shown.get("capabilities", []),
+            )
+
+    async def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
+        with as_model_errors(self.silence):
+            async with (
+                httpx.AsyncClient(**self._options) as http,
+                http.stream("POST", "/api/chat", json=_body(request)) as response,
+            ):
+                if response.is_error:
+                    await response.aread()
+                    raise _chat_fault(response.status_code, response.text, request)
+                async for line in _lines(response):
+                    chunk = json.loads(line)
+                    if "error" in chunk:
+                        raise _chat_fault(500, line.decode(), request)
+                    for event in _events(chunk):
+                        yield event
+                    if chunk.get("done"):
+                        return
+        raise errors.CutOff
+
+
+async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
+    """httpx's own `aiter_lines` also splits at U+0085, which JSON may hold unescaped."""
+    rest = b""
+    async for received in response.aiter_bytes():
+        *lines, rest = (rest + received).split(b"\n")
+        for line in filter(bytes.strip, lines):
+            yield line
+
+
+def _body(request: ChatRequest) -> dict[str, Any]:
+    return {
+        "model": local_name(request.model),
+        "messages": [{"role": m.role, "content": m.content} for m in request.messages],
+        "stream": True,
+        "think": request.think,
+        # By default Ollama silently drops whatever does not fit, before and during the reply.
+        "truncate": False,
+        "shift": False,
+        "options": {
+            "num_ctx": request.context_tokens,
+            "num_predict": request.reply_tokens,
+            "temperature": request.temperature,
+        },
+    }
+
+
+def _events(chunk: dict[str, Any]) -> Iterator[Event]:
+    message = chunk.get("message", {})
+    if message.get("thinking"):
+        yield Reasoning(message["thinking"])
+    if message.get("content"):
+        yield Text(message["content"])
+    if chunk.get("done"):
+        yield Done(
+            prompt_tokens=chunk.get("prompt_eval_count"),
+            reply_tokens=chunk.get("eval_count"),
+            cut_short=chunk.get("done_reason") == "length",
+        )
+
+
+def _chat_fault(status: int, body: str, request: ChatRequest) -> errors.ModelError:
+    if OVERFLOW.search(body):
+        return errors.Overflow(request.context_tokens)
+    return fault(status, body, request.model)
+
+
+def fault(status: int, body: str, model: str) -> errors.ModelError:
+    """The error that an answer from Ollama stands for."""
+    try:
+        said = str(json.loads(body)["error"])[:200]
+    except (ValueError, LookupError, TypeError):
+        said = f"HTTP {status}"
+    if status == 404 and "not found" in said:
+        return errors.ModelMissing(model)
+    if OUT_OF_MEMORY.search(body):
+        return errors.OutOfMemory()
+    if status >= 500 or status == 429:
+        return errors.ServerFault(said)
+    return errors.Rejected(said)

@@ -1,0 +1,25 @@
+"""Memory: what a model sees, as a pure function of history and a token budget.
+
+Nothing here imports Django.
+"""
+
+from conversations.memory.budget import Budget, QuestionTooLong
+from conversations.memory.policies import DEFAULT_POLICY, POLICIES, AnyPolicy, parse_policy
+from conversations.memory.policy import Policy, Situation
+from conversations.memory.prompt import Prompt, Turn
+from conversations.memory.windows import MessageWindow, TokenWindow
+
+__all__ = [
+    "DEFAULT_POLICY",
+    "POLICIES",
+    "AnyPolicy",
+    "Budget",
+    "MessageWindow",
+    "Policy",
+    "Prompt",
+    "QuestionTooLong",
+    "Situation",
+    "TokenWindow",
+    "Turn",
+    "parse_policy",
+]

@@ -1,0 +1,40 @@
+"""How many tokens a prompt may take."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from conversations.llm.messages import ChatMessage
+from conversations.memory.counters import TokenCounter, cautious
+
+# What a chat template wraps around each message: markers, the role and line breaks.
+TOKENS_PER_MESSAGE = 5
+
+
+class QuestionTooLong(ValueError):
+    def __init__(self, tokens: int, room: int, context: int) -> None:
+        super().__init__(
+            f"This message is about {tokens:,} tokens long, and the model's context of "
+            f"{context:,} tokens has room for {max(room, 0):,}. Shorten it, or send it in parts."
+        )
+
+
+@dataclass(frozen=True)
+class Budget:
+    context: int
+    reply_reserve: int
+    margin: int
+    """Room for the counter to be wrong."""
+    count: TokenCounter = cautious
+
+    @classmethod
+    def for_context(
+        cls, context: int, reply_tokens: int = 1024, count: TokenCounter = cautious
+    ) -> "Budget":
+        return cls(context, min(reply_tokens, context // 4), context // 20, count)
+
+    @property
+    def for_prompt(self) -> int:
+        return self.context - self.reply_reserve - self.margin
+
+    def cost(self, messages: Iterable[ChatMessage]) -> int:
+        return sum(TOKENS_PER_MESSAGE + self.count(message.content) for message in messages)

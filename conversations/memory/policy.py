@@ -1,0 +1,51 @@
+"""What a memory policy is given, and what it must do."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from conversations.memory.budget import Budget, QuestionTooLong
+from conversations.memory.prompt import Prompt, Turn
+
+
+@dataclass(frozen=True)
+class Situation:
+    system: str
+    question: str
+    history: Iterable[Turn]
+    """Newest first, and read only as far as a policy needs."""
+    budget: Budget
+
+    def bare_prompt(self) -> Prompt:
+        """What is sent whatever the policy."""
+        return Prompt(self.system, self.question)
+
+    def room(self) -> int:
+        """The tokens that the bare prompt leaves for memory."""
+        tokens = self.bare_prompt().tokens(self.budget)
+        room = self.budget.for_prompt - sum(tokens.values())
+        if room < 0:
+            question = tokens["question"]
+            raise QuestionTooLong(question, question + room, self.budget.context)
+        return room
+
+
+class Policy(BaseModel):
+    """A policy's fields are its options, as the API takes them and a conversation stores them."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", alias_generator=to_camel, validate_by_name=True
+    )
+
+    label: ClassVar[str]
+    policy: str
+
+    @abstractmethod
+    def build(self, situation: Situation) -> Prompt: ...
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True)
