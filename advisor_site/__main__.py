@@ -1,0 +1,3 @@
+from advisor_site.cli import main
+
+main()

@@ -1,0 +1,53 @@
+"""Reading settings from the environment, with errors that name the variable."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management.utils import get_random_secret_key
+
+T = TypeVar("T")
+
+
+def setting(name: str, parse: Callable[[str], T], default: T) -> T:
+    """The parsed value of a variable, or the default when it is unset or empty."""
+    text = os.environ.get(name, "").strip()
+    try:
+        return parse(text) if text else default
+    except (ValueError, OSError) as error:
+        raise ImproperlyConfigured(f"{name} is not valid: {error}") from None
+
+
+def whole_number(minimum: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < minimum:
+            raise ValueError(f"{text!r} is not a whole number of at least {minimum}.")
+        return int(text)
+
+    return parse
+
+
+def switch(text: str) -> bool:
+    if text.lower() in {"1", "true", "yes", "on"}:
+        return True
+    if text.lower() in {"0", "false", "no", "off"}:
+        return False
+    raise ValueError(f"{text!r} is neither true nor false.")
+
+
+def private_folder(path: Path) -> Path:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"ADVISOR_DATA_DIR cannot be used: {error}") from None
+    return path.resolve()
+
+
+def stored_secret(path: Path) -> str:
+    """The secret in a file, which is written the first time."""
+    if not path.exists():
+        path.touch(mode=0o600)
+        path.write_text(get_random_secret_key())
+    return path.read_text().strip()

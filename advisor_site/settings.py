@@ -1,0 +1,136 @@
+"""Every setting comes from the environment; docs/operations.md lists them."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+
+import environ
+from platformdirs import user_data_path
+
+from advisor_site.environment import private_folder, setting, stored_secret, switch, whole_number
+from conversations.durations import parse_duration
+from conversations.llm.ollama import server_url
+from conversations.memory.counters import counter_named
+
+env = environ.Env()
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+# Advisor
+
+ADVISOR_DATA_DIR = private_folder(
+    setting("ADVISOR_DATA_DIR", Path, user_data_path("advisor")).expanduser()
+)
+OLLAMA_URL = setting("OLLAMA_HOST", server_url, server_url("127.0.0.1"))
+OLLAMA_IS_MANAGED = not setting("OLLAMA_HOST", str, "")
+ADVISOR_MODEL = setting("ADVISOR_MODEL", str, "qwen3")
+ADVISOR_MODEL_IS_CHOSEN = bool(setting("ADVISOR_MODEL", str, ""))
+ADVISOR_TIMEOUT = setting("ADVISOR_TIMEOUT", parse_duration, timedelta(seconds=120))
+ADVISOR_CONTEXT_TOKENS = setting("ADVISOR_CONTEXT_TOKENS", whole_number(256), 8192)
+ADVISOR_REPLY_TOKENS = setting("ADVISOR_REPLY_TOKENS", whole_number(16), 1024)
+ADVISOR_TOKEN_COUNTER = setting("ADVISOR_TOKEN_COUNTER", counter_named, counter_named("cautious"))
+ADVISOR_MODEL_CALLS = setting("ADVISOR_MODEL_CALLS", whole_number(1), 2)
+ADVISOR_RETENTION: timedelta | None = setting("ADVISOR_RETENTION", parse_duration, None)
+ADVISOR_OPEN_SIGNUP = setting("ADVISOR_OPEN_SIGNUP", switch, False)
+
+# Django
+
+SECRET_KEY = os.environ.get("ADVISOR_SECRET_KEY") or stored_secret(ADVISOR_DATA_DIR / "secret_key")
+DEBUG = False
+ALLOWED_HOSTS = env.list("ADVISOR_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+ROOT_URLCONF = "advisor_site.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "conversations",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # The first is where a wheel has them, the second where a checkout does.
+        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": ADVISOR_DATA_DIR / "advisor.sqlite3",
+        "OPTIONS": {
+            # A transaction that upgrades from reading to writing would not wait for the lock.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON",
+        },
+    }
+}
+
+STATIC_URL = "static/"
+SERVESTATIC_USE_FINDERS = True
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
+]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "advisor_site": {"level": "INFO"},
+        "conversations": {"level": "INFO"},
+        "django.request": {"level": "ERROR"},
+    },
+}
+
+# Celery
+
+CELERY_BROKER_TRANSPORT = "advisor_site.broker:Transport"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"
+# The spare threads keep the sweep running while every model call is taken.
+CELERY_WORKER_CONCURRENCY = ADVISOR_MODEL_CALLS + 4
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "conversations.tasks.sweep", "schedule": 3, "options": {"expires": 10}},
+    "expire": {"task": "conversations.tasks.expire", "schedule": 30, "options": {"expires": 30}},
+}

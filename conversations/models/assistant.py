@@ -1,0 +1,49 @@
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from conversations.memory import DEFAULT_POLICY, POLICIES
+
+
+def policy_choices() -> dict[str, str]:
+    return {name: policy.label for name, policy in POLICIES.items()}
+
+
+def default_policy() -> str:
+    return DEFAULT_POLICY
+
+
+class Assistant(models.Model):
+    DEFAULT_SLUG = "finance"
+
+    slug = models.SlugField(unique=True, help_text="Its name in the API.")
+    name = models.CharField(max_length=80)
+    description = models.CharField(max_length=200, blank=True)
+    openers = models.TextField(blank=True, help_text="Example first messages, one a line.")
+    system_prompt = models.TextField()
+    model = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="An Ollama name or hf:OWNER/NAME. Leave empty to use ADVISOR_MODEL.",
+    )
+    temperature = models.FloatField(
+        default=0.7, validators=[MinValueValidator(0), MaxValueValidator(2)]
+    )
+    thinking = models.BooleanField(
+        default=False, help_text="Let a model that can reason do so first. Replies start later."
+    )
+    default_memory = models.CharField(max_length=30, choices=policy_choices, default=default_policy)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def wanted_model(self) -> str:
+        return self.model or settings.ADVISOR_MODEL
+
+    @property
+    def opener_list(self) -> list[str]:
+        return [line.strip() for line in self.openers.splitlines() if line.strip()]

@@ -1,0 +1,56 @@
+import uuid
+from datetime import timedelta
+from typing import Self
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from conversations.memory import Policy, parse_policy
+from conversations.models.assistant import Assistant
+from conversations.models.message import Message
+
+
+class ConversationQuerySet(models.QuerySet["Conversation"]):
+    def idle_for(self, duration: timedelta) -> Self:
+        answering = Message.objects.unfinished().values("conversation")
+        return self.filter(last_active_at__lt=timezone.now() - duration).exclude(pk__in=answering)
+
+    def owned_by(self, user: User) -> Self:
+        return self.filter(owner=user)
+
+
+class Conversation(models.Model):
+    TEMPORARY_LIFETIME = timedelta(minutes=30)
+    TITLE_LENGTH = 200
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="conversations", db_index=False
+    )
+    assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="conversations")
+    title = models.CharField(max_length=TITLE_LENGTH, blank=True)
+    memory = models.JSONField()
+    temporary = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_active_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    objects = ConversationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-last_active_at", "-id"]
+        indexes = [models.Index(fields=["owner", "-last_active_at"], name="conversation_list")]
+        permissions = [("read_transcript", "Can read the transcript of any conversation")]
+
+    def __str__(self) -> str:
+        # Not the title: that is the user's own words, and admin's log would keep a copy.
+        return f"Conversation {self.id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("conversation", args=[self.id])
+
+    @property
+    def policy(self) -> Policy:
+        return parse_policy(self.memory)

@@ -1,0 +1,90 @@
+from datetime import datetime
+from typing import Self
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+UNFINISHED = ["queued", "streaming"]
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def owned_by(self, user: User) -> Self:
+        return self.filter(conversation__owner=user)
+
+    def current(self) -> Self:
+        """Without the versions that were edited, retried or regenerated."""
+        return self.filter(replaced_at=None)
+
+    def current_at(self, moment: datetime) -> Self:
+        return self.filter(Q(replaced_at=None) | Q(replaced_at__gt=moment), created_at__lte=moment)
+
+    def unfinished(self) -> Self:
+        return self.filter(status__in=UNFINISHED)
+
+
+class Message(models.Model):
+    """One message of history. A reply's row exists from the moment that it is asked for."""
+
+    MAX_CHARACTERS = 32_000
+
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        STREAMING = "streaming"
+        DONE = "done"
+        STOPPED = "stopped"
+        FAILED = "failed"
+
+    conversation = models.ForeignKey(
+        "Conversation", models.CASCADE, related_name="messages", db_index=False
+    )
+    turn = models.PositiveIntegerField(help_text="Shared by a question and its replies.")
+    role = models.CharField(max_length=9, choices=Role)
+    content = models.TextField(blank=True)
+    reasoning = models.TextField(blank=True)
+    status = models.CharField(max_length=9, choices=Status, default=Status.DONE, db_index=True)
+    cut_short = models.BooleanField(default=False)
+    error_code = models.CharField(max_length=20, blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    replaced_at = models.DateTimeField(null=True, blank=True)
+    request_key = models.CharField(max_length=64, blank=True)
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each visible change.")
+    heartbeat_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MessageQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["turn", "id"]
+        indexes = [models.Index(fields=["conversation", "turn", "id"], name="transcript")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conversation"], condition=Q(status="streaming"), name="one_reply_at_a_time"
+            ),
+            models.UniqueConstraint(
+                fields=["conversation", "request_key"],
+                condition=Q(request_key__gt=""),
+                name="one_reply_per_request",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.status in UNFINISHED
+
+    @property
+    def phase(self) -> str:
+        """What an unfinished reply is doing: queued, waiting, thinking or writing."""
+        if self.status == self.Status.QUEUED:
+            return "queued"
+        if self.content:
+            return "writing"
+        return "thinking" if self.reasoning else "waiting"

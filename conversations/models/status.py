@@ -1,0 +1,69 @@
+"""What one process has learnt and the others need to know."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+
+class ModelStatus(models.Model):
+    """Whether a model that the settings or an assistant ask for is there yet."""
+
+    # Whoever prepares a model saves its row more often than this, so an older one was abandoned.
+    PREPARATION_LEASE = timedelta(seconds=60)
+
+    class State(models.TextChoices):
+        PREPARING = "preparing"
+        READY = "ready"
+        UNAVAILABLE = "unavailable"
+
+    name = models.CharField(primary_key=True, max_length=200)
+    state = models.CharField(max_length=11, choices=State, default=State.READY)
+    detail = models.TextField(blank=True, help_text="What is happening, or the cause and remedy.")
+    percent = models.PositiveSmallIntegerField(null=True, blank=True)
+    starter = models.CharField(
+        max_length=200, blank=True, help_text="The small model that stands in for this one."
+    )
+    context_tokens = models.PositiveIntegerField(null=True, blank=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        verbose_name_plural = "model statuses"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def of(cls, name: str) -> "ModelStatus":
+        """A model that nobody has looked at is presumed ready."""
+        return cls.objects.filter(name=name).first() or cls(name=name)
+
+    @property
+    def serving(self) -> str:
+        return self.starter or self.name
+
+    @property
+    def is_preparing(self) -> bool:
+        return (
+            self.state == self.State.PREPARING
+            and self.updated_at > timezone.now() - self.PREPARATION_LEASE
+        )
+
+
+class Pulse(models.Model):
+    """When a worker last ran a scheduled task: proof of schedule, broker and worker at once."""
+
+    PATIENCE = timedelta(seconds=15)
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Pulse at {self.at}"
+
+    @classmethod
+    def beat(cls) -> None:
+        cls.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
+
+    @classmethod
+    def is_recent(cls) -> bool:
+        return cls.objects.filter(at__gt=timezone.now() - cls.PATIENCE).exists()

@@ -1,0 +1,1 @@
+"""A reply's life. Only this package changes a reply's status."""

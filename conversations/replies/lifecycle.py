@@ -1,0 +1,88 @@
+"""Every change of a reply's status: queued → streaming → done, stopped or failed.
+
+Each is a conditional UPDATE and none goes backwards. So a task that is delivered twice finds
+nothing to claim, and a worker whose reply was stopped, deleted or given up on cannot write to it.
+"""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from conversations.models import Conversation, Message
+from conversations.models.message import MessageQuerySet
+
+Status = Message.Status
+
+LEASE = timedelta(seconds=20)
+INTERRUPTED = "The reply was interrupted because its worker stopped. Retry for a whole one."
+
+
+class ClaimLost(Exception):
+    """The reply is no longer this worker's to write."""
+
+
+def enqueue(conversation: Conversation, turn: int, request_key: str = "") -> Message:
+    return conversation.messages.create(
+        turn=turn, role=Message.Role.ASSISTANT, status=Status.QUEUED, request_key=request_key
+    )
+
+
+def ready() -> MessageQuerySet:
+    """Queued replies that no other reply in their conversation must finish before."""
+    ahead = Message.objects.filter(conversation=OuterRef("conversation")).filter(
+        Q(status=Status.STREAMING) | Q(status=Status.QUEUED, turn__lt=OuterRef("turn"))
+    )
+    return Message.objects.filter(~Exists(ahead), status=Status.QUEUED).order_by("id")
+
+
+def free_calls() -> int:
+    taken = Message.objects.filter(status=Status.STREAMING).count()
+    return max(int(settings.ADVISOR_MODEL_CALLS) - taken, 0)
+
+
+@transaction.atomic
+def claim_next() -> Message | None:
+    if not free_calls():
+        return None
+    reply = ready().select_related("conversation__assistant").first()
+    if reply is None:
+        return None
+    queued = Message.objects.filter(pk=reply.pk, status=Status.QUEUED)
+    return reply if _change(queued, status=Status.STREAMING, heartbeat_at=timezone.now()) else None
+
+
+def write(reply: Message, **fields: Any) -> None:
+    """Renew the claim on a reply, and save any fields given."""
+    claimed = Message.objects.filter(pk=reply.pk, status=Status.STREAMING)
+    if fields:
+        fields["revision"] = F("revision") + 1
+    if not claimed.update(heartbeat_at=timezone.now(), **fields):
+        raise ClaimLost
+
+
+def finish(reply: Message, *, cut_short: bool) -> None:
+    write(reply, status=Status.DONE, cut_short=cut_short)
+
+
+def fail(reply: Message, code: str, error: str) -> None:
+    write(reply, status=Status.FAILED, error_code=code, error=error)
+
+
+def stop(replies: MessageQuerySet) -> None:
+    _change(replies.unfinished(), status=Status.STOPPED)
+
+
+def fail_abandoned() -> int:
+    """Give up on the replies whose worker has shown no sign of life."""
+    abandoned = Message.objects.filter(
+        status=Status.STREAMING, heartbeat_at__lt=timezone.now() - LEASE
+    )
+    return _change(abandoned, status=Status.FAILED, error_code="interrupted", error=INTERRUPTED)
+
+
+def _change(replies: MessageQuerySet, **fields: Any) -> int:
+    return replies.update(revision=F("revision") + 1, **fields)

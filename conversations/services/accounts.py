@@ -1,0 +1,60 @@
+"""Invitations and API tokens. A secret is shown once, when it is made."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from conversations.models import ApiToken, Invitation
+from conversations.models.access import digest_of
+from conversations.services.errors import Conflict
+from conversations.text import one_line
+
+INVITATION_LIFETIME = timedelta(days=7)
+
+
+def create_token(user: User, name: str) -> str:
+    secret = f"adv_{secrets.token_urlsafe(32)}"
+    ApiToken.objects.create(owner=user, name=one_line(name, 80), digest=digest_of(secret))
+    return secret
+
+
+def user_with_token(secret: str) -> User | None:
+    return User.objects.filter(api_tokens__digest=digest_of(secret), is_active=True).first()
+
+
+def issue(invitation: Invitation) -> str:
+    """Save an invitation, and return the path of its link."""
+    secret = secrets.token_urlsafe(32)
+    invitation.digest = digest_of(secret)
+    invitation.expires_at = timezone.now() + INVITATION_LIFETIME
+    invitation.save()
+    return reverse("join", args=[secret])
+
+
+@transaction.atomic
+def invite_first_admin() -> str | None:
+    """The path of a new link that creates the admin account, unless there is an admin."""
+    Invitation.objects.filter(makes_admin=True).delete()
+    if User.objects.filter(is_superuser=True).exists():
+        return None
+    return issue(Invitation(note="The first admin", makes_admin=True))
+
+
+def open_invitation(secret: str) -> Invitation | None:
+    valid = Invitation.objects.filter(expires_at__gt=timezone.now())
+    return valid.filter(digest=digest_of(secret)).first()
+
+
+@transaction.atomic
+def join(form: BaseUserCreationForm, invitation: Invitation) -> User:
+    deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
+    if not deleted:
+        raise Conflict("This link has been used. Ask an admin for a new one.")
+    form.instance.is_staff = form.instance.is_superuser = invitation.makes_admin
+    user: User = form.save()
+    return user

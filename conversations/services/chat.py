@@ -1,0 +1,109 @@
+"""Taking turns: send, stop, retry, edit, and a preview of what sending would do."""
+
+from django.db import transaction
+from django.db.models import Max
+from django.http import Http404
+from django.utils import timezone
+
+from conversations import tasks
+from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
+from conversations.models import Conversation, Message, ModelStatus
+from conversations.models.access import digest_of
+from conversations.replies import lifecycle
+from conversations.replies.prompts import budget_for, situation_for
+from conversations.services.errors import Conflict, Refused
+from conversations.text import one_line, storable
+
+AUTOMATIC_TITLE_LENGTH = 60
+CONTINUE = "Please continue from where you stopped."
+
+
+def send(conversation: Conversation, text: str, request_key: str = "") -> Message:
+    """Store a question and return its queued reply. A repeated key returns the first reply."""
+    text = _acceptable(conversation, text).question
+    key = request_key and digest_of(request_key)
+    with transaction.atomic():
+        _lock(conversation)
+        # The second condition lets SQLite see that the partial index applies.
+        if key and (first := conversation.messages.filter(request_key=key, request_key__gt="")):
+            return first[0]
+        if not conversation.title:
+            conversation.title = one_line(text, AUTOMATIC_TITLE_LENGTH)
+            Conversation.objects.filter(pk=conversation.pk).update(title=conversation.title)
+        return _ask(conversation, last_turn(conversation) + 1, text, key)
+
+
+def stop(reply: Message) -> None:
+    lifecycle.stop(Message.objects.filter(pk=reply.pk))
+    tasks.wake(tasks.answer)
+
+
+@transaction.atomic
+def retry(reply: Message) -> Message:
+    """Ask for another reply to the same question: both Retry and Regenerate."""
+    conversation = reply.conversation
+    _lock(conversation)
+    turn = conversation.messages.current().filter(turn=reply.turn)
+    if not turn.filter(role=Message.Role.USER).exists():
+        raise Conflict("This reply has no question to answer again.")
+    finished = turn.filter(pk=reply.pk, role=Message.Role.ASSISTANT).exclude(
+        pk__in=turn.unfinished()
+    )
+    if not finished.update(replaced_at=timezone.now()):
+        raise Conflict("Only a finished, current reply can be made again. Reload the page.")
+    tasks.wake(tasks.answer)
+    return lifecycle.enqueue(conversation, reply.turn)
+
+
+def edit(question: Message, text: str) -> Message:
+    """Replace the last question, and return the reply queued for the new one."""
+    conversation = question.conversation
+    text = _acceptable(conversation, text).question
+    with transaction.atomic():
+        _lock(conversation)
+        turn = conversation.messages.current().filter(turn=last_turn(conversation))
+        if not turn.filter(pk=question.pk, role=Message.Role.USER).exists():
+            raise Conflict("Only your last message can be edited. Reload the page.")
+        lifecycle.stop(turn)
+        turn.update(replaced_at=timezone.now())
+        return _ask(conversation, question.turn, text)
+
+
+def preview(conversation: Conversation, text: str) -> tuple[Prompt, Budget]:
+    situation = _acceptable(conversation, text)
+    return conversation.policy.build(situation), situation.budget
+
+
+def last_turn(conversation: Conversation) -> int:
+    return conversation.messages.aggregate(last=Max("turn"))["last"] or 0
+
+
+def _acceptable(conversation: Conversation, text: str) -> Situation:
+    """The situation that a question would be asked in, unless it must be refused."""
+    text = storable(text).replace("\r\n", "\n").strip()
+    if not text:
+        raise Refused("The message is empty. Write something to send.")
+    if len(text) > Message.MAX_CHARACTERS:
+        raise Refused(
+            f"The message has {len(text):,} characters, and the limit is "
+            f"{Message.MAX_CHARACTERS:,}. Shorten it, or send it in parts."
+        )
+    budget = budget_for(ModelStatus.of(conversation.assistant.wanted_model).context_tokens)
+    situation = situation_for(conversation, last_turn(conversation) + 1, text, budget)
+    try:
+        situation.room()
+    except QuestionTooLong as error:
+        raise Refused(str(error)) from None
+    return situation
+
+
+def _lock(conversation: Conversation) -> None:
+    """Marking it active also locks the row, which puts simultaneous requests in order."""
+    if not Conversation.objects.filter(pk=conversation.pk).update(last_active_at=timezone.now()):
+        raise Http404
+
+
+def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Message:
+    conversation.messages.create(turn=turn, role=Message.Role.USER, content=text)
+    tasks.wake(tasks.answer)
+    return lifecycle.enqueue(conversation, turn, key)

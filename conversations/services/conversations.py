@@ -1,0 +1,48 @@
+"""Starting, changing and deleting conversations."""
+
+from django.contrib.auth.models import User
+
+from conversations import expiry
+from conversations.memory import POLICIES, Policy
+from conversations.models import Assistant, Conversation
+from conversations.services.errors import Refused
+from conversations.text import one_line, storable
+
+
+def assistant_named(slug: str) -> Assistant:
+    try:
+        return Assistant.objects.get(slug__iexact=storable(slug).strip())
+    except Assistant.DoesNotExist:
+        known = ", ".join(Assistant.objects.values_list("slug", flat=True))
+        raise Refused(f"There is no assistant {slug[:50]!r}. Choose one of: {known}.") from None
+
+
+def start(
+    user: User,
+    assistant_slug: str = Assistant.DEFAULT_SLUG,
+    policy: Policy | None = None,
+    *,
+    temporary: bool = False,
+    **fields: object,
+) -> Conversation:
+    assistant = assistant_named(assistant_slug)
+    policy = policy or POLICIES[assistant.default_memory].model_validate({})
+    return Conversation.objects.create(
+        owner=user, assistant=assistant, memory=policy.to_json(), temporary=temporary, **fields
+    )
+
+
+def rename(conversation: Conversation, title: str) -> None:
+    conversation.title = one_line(title, Conversation.TITLE_LENGTH)
+    if not conversation.title:
+        raise Refused("The title is empty. Write a few words.")
+    Conversation.objects.filter(pk=conversation.pk).update(title=conversation.title)
+
+
+def set_policy(conversation: Conversation, policy: Policy) -> None:
+    conversation.memory = policy.to_json()
+    Conversation.objects.filter(pk=conversation.pk).update(memory=conversation.memory)
+
+
+def delete(conversation: Conversation) -> None:
+    expiry.purge(Conversation.objects.filter(pk=conversation.pk))

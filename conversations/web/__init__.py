@@ -1,0 +1,1 @@
+"""The pages: thin views onto services, and the HTMX fragments that they swap."""

@@ -1,0 +1,133 @@
+"""A model server on loopback that speaks Ollama's protocol and says what a test tells it to."""
+
+import json
+import select
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Say:
+    """One scripted reply.
+
+    A step is text, a dict (a raw line of the stream), seconds to sleep, or an Event to wait for.
+    """
+
+    steps: list = field(default_factory=list)
+    done_reason: str | None = "stop"
+    """None ends the stream without `done`."""
+
+
+@dataclass
+class Refuse:
+    status: int
+    error: str
+
+
+def thinking(text):
+    return {"message": {"role": "assistant", "content": "", "thinking": text}, "done": False}
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.reset()
+
+    def reset(self):
+        self.script = deque()
+        self.fallback = lambda request: Say(["Noted."])
+        self.chats = []
+        """The body of every chat request."""
+        self.hung_up = threading.Event()
+        """Set when a client leaves before its reply has ended."""
+        self.missing = set()
+        self.context_tokens = 8192
+        self.capabilities = ["completion"]
+
+    def will(self, *replies):
+        self.script.extend(Say([r]) if isinstance(r, str) else r for r in replies)
+
+    def last_prompt(self):
+        return [(message["role"], message["content"]) for message in self.chats[-1]["messages"]]
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: ScriptedModel
+    disable_nagle_algorithm = True
+
+    def log_message(self, *arguments):
+        pass
+
+    def do_GET(self):
+        self.answer(200, {"version": "0.24.0"})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        route = self.path.rpartition("/")[2]
+        if route == "pull":
+            self.answer(200, {"error": "pull model manifest: file does not exist"})
+        elif body["model"] in self.server.missing:
+            self.answer(404, {"error": f"model '{body['model']}' not found"})
+        else:
+            try:
+                getattr(self, route)(body)
+            except ConnectionError:
+                self.server.hung_up.set()
+
+    def show(self, body):
+        details = {"general.architecture": "x", "x.context_length": self.server.context_tokens}
+        self.answer(200, {"capabilities": self.server.capabilities, "model_info": details})
+
+    def chat(self, body):
+        self.server.chats.append(body)
+        reply = self.server.script.popleft() if self.server.script else self.server.fallback(body)
+        if isinstance(reply, Refuse):
+            self.answer(reply.status, {"error": reply.error})
+            return
+        self.started = False
+        for step in reply.steps:
+            if isinstance(step, str):
+                self.emit({"message": {"role": "assistant", "content": step}, "done": False})
+            elif isinstance(step, dict):
+                self.emit(step)
+            else:
+                self.wait(step)
+        if reply.done_reason:
+            counts = {"prompt_eval_count": 123, "eval_count": len(reply.steps)}
+            self.emit({"done": True, "done_reason": reply.done_reason, **counts})
+
+    def wait(self, until):
+        is_event = isinstance(until, threading.Event)
+        end = time.monotonic() + (120 if is_event else until)
+        client = select.poll()
+        client.register(self.connection, select.POLLIN)
+        while (left := end - time.monotonic()) > 0 and not (is_event and until.is_set()):
+            if client.poll(min(left, 0.02 if is_event else 1) * 1000):
+                raise ConnectionError
+
+    def emit(self, chunk):
+        # Like Ollama, send no headers until there is something to say.
+        if not self.started:
+            self.started = True
+            self.send_response(200)
+            self.end_headers()
+        self.wfile.write(json.dumps(chunk).encode() + b"\n")
+
+    def answer(self, status, body):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode() + b"\n")
