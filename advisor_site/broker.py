@@ -41,8 +41,11 @@ class Channel(virtual.Channel):
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         # Looking first keeps an idle worker from taking the write lock on every poll.
-        for (oldest,) in self._run("SELECT id FROM task WHERE queue = ? LIMIT 1", queue):
-            for (body,) in self._run("DELETE FROM task WHERE id = ? RETURNING body", oldest):
+        oldest = "SELECT id FROM task WHERE queue = ? ORDER BY id LIMIT 1"
+        if self._run(oldest, queue):
+            for (body,) in self._run(
+                f"DELETE FROM task WHERE id = ({oldest}) RETURNING body", queue
+            ):
                 return json.loads(body)
         raise Empty
 
@@ -57,4 +60,4 @@ class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "sqlite"
     polling_interval = 0.01
-    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    connection_errors = (*virtual.Transport.connection_errors, sqlite3.DatabaseError)

@@ -53,6 +53,12 @@ class Ollama:
         }
         self.http = httpx.Client(**self._options)
 
+    def answers(self) -> bool:
+        try:
+            return self.http.get("/api/version", timeout=QUICK_CALL_SECONDS).is_success
+        except httpx.HTTPError:
+            return False
+
     def describe(self, model: str) -> ModelInfo:
         seconds = min(self.silence, QUICK_CALL_SECONDS)
         with as_model_errors(seconds):

@@ -1,0 +1,1 @@
+"""Everything that `advisor serve` runs on one machine."""

@@ -1,0 +1,180 @@
+"""Getting the models that are wanted, and keeping their ModelStatus rows true."""
+
+import logging
+import time
+from dataclasses import dataclass
+from threading import Thread
+from typing import Protocol
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from conversations.llm.downloads import DownloadFailed, download
+from conversations.llm.errors import ModelError, ModelMissing, Unreachable
+from conversations.llm.messages import ModelInfo
+from conversations.model_server import chat_client
+from conversations.models import Assistant, ModelStatus
+
+logger = logging.getLogger(__name__)
+
+State = ModelStatus.State
+
+CHAT_STARTER = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+ROUND_SECONDS = 2
+FIRST_RETRY_SECONDS = 60
+LONGEST_RETRY_SECONDS = 6 * 3600
+
+
+def wanted_models() -> dict[str, str]:
+    """Each model in use, with the starter that may stand in for it, if any."""
+    wanted = {assistant.wanted_model: "" for assistant in Assistant.objects.all()}
+    wanted[settings.ADVISOR_MODEL] = "" if settings.ADVISOR_MODEL_IS_CHOSEN else CHAT_STARTER
+    return wanted
+
+
+class Server(Protocol):
+    activity: str
+    """What is being done to make the model server answer; empty when nothing is."""
+    advice: str
+    """What to tell people if it does not answer."""
+
+
+class Preparer:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self._keepers: dict[str, Keeper] = {}
+
+    def watch(self) -> None:
+        while True:
+            try:
+                self.look()
+            except DatabaseError:
+                logger.exception("The models could not be looked at.")
+                connection.close()
+            time.sleep(ROUND_SECONDS)
+
+    def look(self) -> None:
+        """Start on every model that is new to this run, or not known to be installed."""
+        self._renew_leases()
+        wanted, busy = wanted_models(), self._busy()
+        if unwanted := ModelStatus.objects.exclude(name__in=[*wanted, *busy]):
+            unwanted.delete()
+        installed = ModelStatus.objects.filter(state=State.READY, starter="")
+        settled = self._keepers.keys() & installed.values_list("name", flat=True)
+        for name in wanted.keys() - settled - busy:
+            self._keepers.setdefault(name, Keeper(name, wanted[name], self.server)).start()
+
+    def wait(self) -> None:
+        while busy := self._busy():
+            self._keepers[busy.pop()].thread.join(ROUND_SECONDS)
+            self._renew_leases()
+
+    def _busy(self) -> set[str]:
+        return {name for name, keeper in self._keepers.items() if keeper.thread.is_alive()}
+
+    def _renew_leases(self) -> None:
+        preparing = ModelStatus.objects.filter(name__in=self._busy(), state=State.PREPARING)
+        preparing.update(updated_at=timezone.now())
+
+
+@dataclass(frozen=True)
+class Setback:
+    error: DownloadFailed
+    at: float
+    pause: float
+
+
+class Keeper:
+    """Makes one model, or else its starter, ready: on a thread, so that it holds up no other."""
+
+    def __init__(self, name: str, starter: str, server: Server) -> None:
+        self.name = name
+        self.starter = starter
+        self.server = server
+        self._stand_in: ModelInfo | None = None
+        self._setbacks: dict[str, Setback] = {}
+        self._last_news = ""
+
+    def start(self) -> None:
+        self.thread = Thread(target=self._run, daemon=True)
+        self.thread.start()
+
+    def _run(self) -> None:
+        try:
+            while activity := self.server.activity:
+                self._record(State.PREPARING, activity)
+                time.sleep(0.2)
+            self._prepare()
+        except Unreachable:
+            self._record(State.UNAVAILABLE, self.server.advice)
+        except ModelError as error:
+            self._record(State.UNAVAILABLE, str(error))
+        finally:
+            connection.close()
+
+    def _prepare(self) -> None:
+        info = installed(self.name)
+        # A starter that is there already answers for as long as the download takes.
+        self._stand_in = installed(self.starter) if self.starter and not info else None
+        try:
+            info = info or self._download(self.name)
+        except DownloadFailed as error:
+            if not self.starter:
+                raise
+            self._stand_in = self._stand_in or self._download(self.starter)
+            self._progress(str(error), None)
+        else:
+            self._record(State.READY, context_tokens=info.context_tokens)
+
+    def _download(self, model: str) -> ModelInfo:
+        last = self._setbacks.get(model)
+        if last and time.monotonic() < last.at + last.pause:
+            raise last.error.with_traceback(None)
+        try:
+            download(chat_client(), model, self._progress)
+        except DownloadFailed as error:
+            pause = min(2 * last.pause, LONGEST_RETRY_SECONDS) if last else FIRST_RETRY_SECONDS
+            self._setbacks[model] = Setback(error, time.monotonic(), pause)
+            raise
+        return chat_client().describe(model)
+
+    def _progress(self, detail: str, percent: int | None) -> None:
+        if self._stand_in:
+            context = self._stand_in.context_tokens
+            self._record(State.READY, detail, percent, self.starter, context)
+        else:
+            self._record(State.PREPARING, detail, percent)
+
+    def _record(
+        self,
+        state: State,
+        detail: str = "",
+        percent: int | None = None,
+        starter: str = "",
+        context_tokens: int | None = None,
+    ) -> None:
+        status = ModelStatus(self.name, state, detail, percent, starter, context_tokens)
+        stored = ModelStatus.objects.filter(name=self.name).first()
+        if stored is None or model_to_dict(stored) != model_to_dict(status):
+            status.save()
+        if (news := news_of(status)) != self._last_news:
+            self._last_news = news
+            logger.info("%s", news)
+
+
+def installed(model: str) -> ModelInfo | None:
+    try:
+        return chat_client().describe(model)
+    except ModelMissing:
+        return None
+
+
+def news_of(status: ModelStatus) -> str:
+    """A line for the terminal, where progress moves in steps of five percent."""
+    if status.percent is not None:
+        return f"{status.detail}: {status.percent // 5 * 5}%"
+    if status.starter:
+        return f"{status.starter} stands in, and is not fit for advice. {status.detail}"
+    return status.detail or f"The model {status.name} is ready."
