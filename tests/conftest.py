@@ -4,6 +4,7 @@ from hypothesis import settings as hypothesis_settings
 from conversations.models import Assistant
 from conversations.replies import generation
 from conversations.services import chat, conversations
+from tests.support.ollama import ollama  # noqa: F401
 from tests.support.scripted import ScriptedModel
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

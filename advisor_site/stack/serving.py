@@ -41,9 +41,7 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> NoReturn:
             if web.advice:
                 say(web.advice)
             if invitation:
-                say(
-                    f"Create the admin account with this one-time link:\n\n  {web.url}{invitation}\n"
-                )
+                say(f"This one-time link creates the admin account:\n\n  {web.url}{invitation}\n")
             while web.is_alive():
                 worker.revive()
                 time.sleep(1)

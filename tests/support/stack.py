@@ -7,13 +7,40 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 
 import httpx
+import psutil
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+@cache
+def _held_socket():
+    held = socket.socket()
+    held.bind(("127.0.0.1", 0))
+    return held
+
+
+def refusing_url():
+    """A port that is ours for the whole run and never listens."""
+    return f"http://127.0.0.1:{_held_socket().getsockname()[1]}"
+
+
+def without_registry():
+    """Environment in which Ollama cannot reach its registry, so a pull fails on any machine."""
+    proxies = {"HTTPS_PROXY": refusing_url(), "NO_PROXY": "huggingface.co"}
+    return proxies | {name.lower(): value for name, value in proxies.items()}
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def eventually(condition, seconds=30):
@@ -33,7 +60,13 @@ class Stack:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
-        self.environment = {**inherited, "ADVISOR_DATA_DIR": str(folder / "data"), **environment}
+        self.environment = {
+            **inherited,
+            **without_registry(),
+            "ADVISOR_DATA_DIR": str(folder / "data"),
+            "OLLAMA_HOST": refusing_url(),  # Unless a test says otherwise, no real Ollama is used.
+            **environment,
+        }
 
     def __enter__(self):
         self.start()
@@ -42,10 +75,10 @@ class Stack:
     def __exit__(self, *exception):
         self.stop()
 
-    def start(self):
+    def start(self, *arguments):
         with self.log_path.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port)],
+                [*self.command, "serve", "--port", str(self.port), *arguments],
                 env=self.environment,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -53,7 +86,11 @@ class Stack:
                 stderr=log,
                 start_new_session=True,
             )
-        eventually(self.is_healthy, 90)
+        try:
+            eventually(self.is_healthy, 90)
+        except BaseException:
+            self.stop()
+            raise
 
     def stop(self):
         self.process.terminate()
@@ -62,7 +99,11 @@ class Stack:
     def is_healthy(self):
         assert self.process.poll() is None, self.log
         with suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz").is_success
+            return httpx.get(f"{self.url}/healthz", trust_env=False).is_success
+
+    @property
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
 
     @property
     def log(self):
@@ -88,3 +129,14 @@ class Stack:
         token = self.run("create_token", username, "--create-user", check=True).stdout.split()[-1]
         headers = {"Authorization": f"Bearer {token}"}
         return httpx.Client(base_url=f"{self.url}/api/advisor", headers=headers, timeout=300)
+
+
+def start_conversation(api, **body):
+    """The path of a new conversation's messages."""
+    return f"/sessions/{api.post('/sessions', json=body).json()['sessionId']}/messages"
+
+
+def send(api, messages, text):
+    response = api.post(messages, json={"message": text})
+    assert response.status_code == 200, response.text
+    return response.json()
