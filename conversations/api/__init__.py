@@ -1,3 +1,12 @@
+"""The HTTP API, under /api/advisor."""
+
 from ninja import NinjaAPI
 
-api = NinjaAPI()
+from conversations.api import errors, messages, sessions
+from conversations.api.auth import TokenAuth
+
+# Ninja's interactive docs would load scripts from another host; openapi.json is served.
+api = NinjaAPI(title="Advisor", version="1", auth=TokenAuth(), docs_url=None)
+errors.install(api)
+api.add_router("", sessions.router)
+api.add_router("", messages.router)

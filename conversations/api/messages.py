@@ -1,0 +1,145 @@
+"""Sending and reading messages, and seeing what the model is sent."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.shortcuts import aget_object_or_404, get_object_or_404
+from ninja import Header, Status
+
+from conversations.api.auth import Request
+from conversations.api.paging import newest_page
+from conversations.api.shapes import Problem, Shape, answers, router_for
+from conversations.llm.errors import Silent
+from conversations.models import Message
+from conversations.replies import receipts
+from conversations.services import chat, ownership, waiting
+
+router = router_for("messages")
+
+# The worker's own verdict on a silent model should arrive before a waiting request gives up.
+EXTRA_WAIT_SECONDS = 10
+STILL_WAITING = "The reply is taking too long. It carries on: fetch the messages later to read it."
+
+
+class Question(Shape):
+    message: str
+
+
+class Accepted(Shape):
+    message_id: int
+
+
+class Answer(Accepted):
+    reply: str
+    status: Message.Status
+    cut_short: bool
+
+
+class StoredMessage(Shape):
+    id: int
+    role: Message.Role
+    content: str
+    status: Message.Status
+    error: str
+    created_at: datetime
+
+
+class MessagePage(Shape):
+    messages: list[StoredMessage]
+    next: str | None
+
+
+class SentMessage(Shape):
+    role: str
+    content: str
+
+
+class Preview(Shape):
+    messages: list[SentMessage]
+    tokens: int
+
+
+class ReceiptShape(Preview):
+    model: str
+    prompt_tokens: int | None
+    reply_tokens: int | None
+    left_out: int
+
+
+@router.post(
+    "/sessions/{session_id}/messages",
+    response=answers({200: Answer, 202: Accepted, 502: Problem, 504: Problem}),
+)
+async def send_message(
+    request: Request,
+    session_id: UUID,
+    body: Question,
+    prefer: str = Header("", alias="Prefer"),
+    key: str = Header("", alias="Idempotency-Key"),
+) -> Status:
+    """Waits for the reply, unless `Prefer: respond-async` is sent."""
+    conversation = await sync_to_async(ownership.conversation)(request.auth, session_id)
+    reply = await sync_to_async(chat.send)(conversation, body.message, key)
+    if "respond-async" in prefer.lower():
+        return Status(202, {"message_id": reply.pk})
+    patience = settings.ADVISOR_TIMEOUT.total_seconds() + EXTRA_WAIT_SECONDS
+    if not await waiting.for_end(reply.pk, patience):
+        return Status(504, {"detail": STILL_WAITING})
+    reply = await aget_object_or_404(Message, pk=reply.pk)
+    if reply.status == Message.Status.FAILED:
+        return Status(504 if reply.error_code == Silent.code else 502, {"detail": reply.error})
+    answer = {"reply": reply.content, "status": reply.status, "cut_short": reply.cut_short}
+    return Status(200, {"message_id": reply.pk, **answer})
+
+
+@router.get("/sessions/{session_id}/messages", response=answers({200: MessagePage}))
+def list_messages(request: Request, session_id: UUID, cursor: str | None = None) -> dict[str, Any]:
+    """The newest page, oldest message first. `next` leads to the page before it."""
+    messages = ownership.conversation(request.auth, session_id).messages.current()
+    page, earlier = newest_page(messages, "turn", cursor)
+    return {"messages": page[::-1], "next": earlier}
+
+
+@router.get("/sessions/{session_id}/messages/{message_id}", response=answers({200: StoredMessage}))
+def get_message(request: Request, session_id: UUID, message_id: int) -> Message:
+    conversation = ownership.conversation(request.auth, session_id)
+    return get_object_or_404(conversation.messages, pk=message_id)
+
+
+@router.post("/sessions/{session_id}/messages/{message_id}/stop", response=answers({204: None}))
+def stop_reply(request: Request, session_id: UUID, message_id: int) -> Status:
+    chat.stop(get_message(request, session_id, message_id))
+    return Status(204, None)
+
+
+@router.post(
+    "/sessions/{session_id}/messages/{message_id}/retry", response=answers({202: Accepted})
+)
+def retry_reply(request: Request, session_id: UUID, message_id: int) -> Status:
+    return Status(202, {"message_id": chat.retry(get_message(request, session_id, message_id)).pk})
+
+
+@router.get(
+    "/sessions/{session_id}/messages/{message_id}/receipt", response=answers({200: ReceiptShape})
+)
+def get_receipt(request: Request, session_id: UUID, message_id: int) -> dict[str, Any]:
+    receipt = ownership.receipt(request.auth, get_message(request, session_id, message_id).pk)
+    reading = receipts.read(receipt)
+    return {
+        "messages": reading.prompt.messages(),
+        "tokens": receipt.estimated_tokens,
+        "model": receipt.model,
+        "prompt_tokens": receipt.prompt_tokens,
+        "reply_tokens": receipt.reply_tokens,
+        "left_out": reading.left_out,
+    }
+
+
+@router.post("/sessions/{session_id}/preview", response=answers({200: Preview}))
+def preview(request: Request, session_id: UUID, body: Question) -> dict[str, Any]:
+    """What sending this message would give the model. Stores nothing."""
+    prompt, budget = chat.preview(ownership.conversation(request.auth, session_id), body.message)
+    return {"messages": prompt.messages(), "tokens": sum(prompt.tokens(budget).values())}

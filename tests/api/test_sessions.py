@@ -1,0 +1,70 @@
+import pytest
+
+from conversations.api import paging
+from conversations.models import Conversation
+from conversations.services import conversations
+
+
+def test_session_starts_empty_without_a_body(api):
+    response = api.call("POST", "/sessions")
+
+    assert response.status_code == 201
+    messages = api.call("GET", f"/sessions/{response.json()['sessionId']}/messages")
+    assert messages.json() == {"messages": [], "next": None}
+
+
+def test_options_are_kept(api):
+    options = {"assistant": "finance", "memory": {"policy": "tokens", "maxTokens": 99}}
+
+    session_id = api.call("POST", "/sessions", {**options, "temporary": True}).json()["sessionId"]
+
+    listed = api.call("GET", "/sessions").json()["sessions"][0]
+    assert listed.items() >= {**options, "temporary": True, "sessionId": session_id}.items()
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"assistant": "chef"}, "finance"),
+        ({"memory": {"policy": "all"}}, "'messages'"),
+        ({"memory": {"policy": "messages", "maxMessages": 0}}, "maxMessages"),
+        ({"temporay": True}, "temporay"),
+        ("{not json", "parse"),
+    ],
+)
+def test_bad_options_name_the_cause(api, body, cause):
+    response = api.call("POST", "/sessions", body)
+
+    assert response.status_code in {400, 422}
+    assert cause in response.json()["detail"]
+    assert not Conversation.objects.exists()
+
+
+def test_pages_cover_every_session_once(api, user, monkeypatch):
+    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
+    moment = conversations.start(user).last_active_at
+    for _ in range(4):
+        conversations.start(user, last_active_at=moment)
+    seen, cursor = [], ""
+
+    while cursor is not None:
+        page = api.call("GET", f"/sessions?cursor={cursor}").json()
+        seen += [session["sessionId"] for session in page["sessions"]]
+        cursor = page["next"]
+
+    assert seen == [str(conversation.pk) for conversation in Conversation.objects.all()]
+
+
+def test_made_up_cursor_is_refused(api):
+    assert api.call("GET", "/sessions?cursor=x").status_code == 422
+
+
+def test_change_and_delete(api, conversation):
+    path = f"/sessions/{conversation.pk}"
+
+    api.call("PATCH", path, {"title": "a\x00b", "memory": {"policy": "messages"}})
+
+    changed = api.call("GET", path).json()
+    assert (changed["title"], changed["memory"]["maxMessages"]) == ("ab", 20)
+    assert api.call("DELETE", path).status_code == 204
+    assert api.call("GET", path).status_code == 404
