@@ -19,7 +19,9 @@ INVITATION_LIFETIME = timedelta(days=7)
 
 def create_token(user: User, name: str) -> str:
     secret = f"adv_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(owner=user, name=one_line(name, 80), digest=digest_of(secret))
+    ApiToken.objects.create(
+        owner=user, name=one_line(name, 80) or "Unnamed", digest=digest_of(secret)
+    )
     return secret
 
 

@@ -1,0 +1,44 @@
+"""The settings page: API tokens and the password."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.http import require_POST
+
+from conversations.services import accounts, ownership
+from conversations.web.requests import UserRequest, private
+
+
+@private
+def show(request: UserRequest, new_token: str = "") -> HttpResponse:
+    context = {"tokens": request.user.api_tokens.all(), "new_token": new_token}
+    return render(request, "accounts/settings.html", context)
+
+
+@private
+@require_POST
+def create_token(request: UserRequest) -> HttpResponse:
+    # Shown without a redirect, which would need the secret to be kept somewhere.
+    return show(request, accounts.create_token(request.user, request.POST.get("name", "")))
+
+
+@private
+@require_POST
+def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
+    ownership.api_token(request.user, token_id).delete()
+    messages.success(request, "The token was revoked.")
+    return redirect("settings")
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("settings")
+    success_message = "Your password was changed."
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "label_suffix": ""}

@@ -1,0 +1,17 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from conversations.web import account_settings, accounts
+
+urlpatterns = [
+    path("login", accounts.LogIn.as_view(), name="login"),
+    path("logout", LogoutView.as_view(), name="logout"),
+    path("join/<secret>", accounts.join, name="join"),
+    path("signup", accounts.sign_up, name="signup"),
+    path("settings", account_settings.show, name="settings"),
+    path("settings/password", account_settings.ChangePassword.as_view(), name="password"),
+    path("settings/tokens", account_settings.create_token, name="create_token"),
+    path(
+        "settings/tokens/<int:token_id>/revoke", account_settings.revoke_token, name="revoke_token"
+    ),
+]

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+from django.contrib.auth import get_user
+from django.urls import reverse
+
+from conversations.services import accounts
+from tests.conftest import PASSWORD
+
+
+def test_log_in_change_password_and_log_out(user, client):
+    client.post(reverse("login"), {"username": user.username, "password": PASSWORD})
+    new = "another long phrase"
+
+    client.post(
+        reverse("password"), {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
+    )
+    assert get_user(client).check_password(new)
+
+    client.post(reverse("logout"))
+    assert get_user(client).is_anonymous
+
+
+def test_token_is_shown_once_and_can_be_revoked(user, client):
+    client.force_login(user)
+
+    page = client.post(reverse("create_token"), {"name": "My script"}).text
+    secret = re.search(r"adv_[\w-]+", page)[0]
+    assert accounts.user_with_token(secret) == user
+    assert secret not in client.get(reverse("settings")).text
+
+    client.post(reverse("revoke_token", args=[user.api_tokens.get().pk]))
+    assert accounts.user_with_token(secret) is None
+
+
+def test_outsider_neither_sees_nor_revokes_a_token(user, outsider, client):
+    accounts.create_token(user, "My script")
+    client.force_login(outsider)
+
+    assert "My script" not in client.get(reverse("settings")).text
+    assert client.post(reverse("revoke_token", args=[user.api_tokens.get().pk])).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "path", ["/settings", "/settings/password", "/settings/tokens", "/settings/tokens/1/revoke"]
+)
+def test_anonymous_is_sent_to_log_in(db, client, path):
+    assert client.post(path).url.startswith(reverse("login"))
