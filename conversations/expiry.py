@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from conversations.models import Conversation, Message
 from conversations.models.conversation import ConversationQuerySet
@@ -15,6 +15,12 @@ CONVERSATIONS_PER_BATCH = 50
 class Counts:
     conversations: int = 0
     messages: int = 0
+
+    def __str__(self) -> str:
+        return (
+            f"{self.conversations} conversation{pluralize(self.conversations)} "
+            f"and {self.messages} message{pluralize(self.messages)}"
+        )
 
 
 def count(conversations: ConversationQuerySet) -> Counts:
@@ -34,9 +40,3 @@ def purge(conversations: ConversationQuerySet) -> Counts:
             _, deleted = Conversation.objects.filter(pk__in=batch).delete()
         counts.conversations += len(batch)
         counts.messages += deleted.get(Message._meta.label, 0)
-
-
-def purge_expired() -> None:
-    purge(Conversation.objects.filter(temporary=True).idle_for(Conversation.TEMPORARY_LIFETIME))
-    if settings.ADVISOR_RETENTION:
-        purge(Conversation.objects.idle_for(settings.ADVISOR_RETENTION))

@@ -5,11 +5,12 @@ from typing import Any
 
 from celery import Task, shared_task
 from celery.signals import worker_ready
+from django.conf import settings
 from django.db import transaction
 from kombu.exceptions import OperationalError
 
 from conversations import expiry
-from conversations.models import Pulse
+from conversations.models import Conversation, Pulse
 from conversations.replies import generation, lifecycle
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ def sweep() -> None:
 
 @shared_task
 def expire() -> None:
-    expiry.purge_expired()
+    expiry.purge(Conversation.objects.expired(settings.ADVISOR_RETENTION))
 
 
 @worker_ready.connect

@@ -5,6 +5,7 @@ from typing import Self
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -14,9 +15,13 @@ from conversations.models.message import Message
 
 
 class ConversationQuerySet(models.QuerySet["Conversation"]):
-    def idle_for(self, duration: timedelta) -> Self:
-        answering = Message.objects.unfinished().values("conversation")
-        return self.filter(last_active_at__lt=timezone.now() - duration).exclude(pk__in=answering)
+    def expired(self, retention: timedelta | None) -> Self:
+        """Idle for longer than they are kept. One that is being answered is not idle."""
+        now = timezone.now()
+        idle = Q(temporary=True, last_active_at__lt=now - Conversation.TEMPORARY_LIFETIME)
+        if retention:
+            idle |= Q(last_active_at__lt=now - retention)
+        return self.filter(idle).exclude(pk__in=Message.objects.unfinished().values("conversation"))
 
     def owned_by(self, user: User) -> Self:
         return self.filter(owner=user)

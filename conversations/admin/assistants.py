@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.http import HttpRequest
+
+from conversations.models import Assistant
+
+
+@admin.register(Assistant)
+class AssistantAdmin(admin.ModelAdmin):
+    list_display = ["name", "slug", "wanted_model", "temperature", "thinking", "default_memory"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Assistant | None = None) -> list[str]:
+        # Scripts name an assistant by its slug.
+        return ["slug"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Assistant | None = None) -> bool:
+        is_default = obj is not None and obj.slug == Assistant.DEFAULT_SLUG
+        return not is_default and super().has_delete_permission(request, obj)

@@ -1,0 +1,88 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+
+from conversations import expiry
+from conversations.admin import purging
+from conversations.models import Conversation, Receipt
+from conversations.models.conversation import ConversationQuerySet
+from conversations.replies import receipts
+
+MESSAGES_PER_PAGE = 100
+
+
+@admin.register(Conversation)
+class ConversationAdmin(admin.ModelAdmin):
+    """A title is the user's own words, so it too is shown only with the transcript."""
+
+    list_display = ["id", "owner", "assistant", "last_active_at", "temporary", "transcript"]
+    list_filter = ["assistant", "last_active_at", "temporary", "owner"]
+    list_select_related = ["owner", "assistant"]
+    search_fields = ["owner__username"]
+    search_help_text = "Search by username."
+    show_full_result_count = False
+    fields = ["owner", "assistant", "memory", "created_at", "last_active_at", "transcript"]
+    actions = ["purge"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Conversation | None = None) -> bool:
+        return False
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        actions = super().get_actions(request)
+        actions.pop("delete_selected", None)
+        return actions
+
+    @admin.action(description="Purge selected conversations", permissions=["delete"])
+    def purge(self, request: HttpRequest, selected: ConversationQuerySet) -> HttpResponse | None:
+        return purging.confirm_and_purge(self, request, selected)
+
+    def get_deleted_objects(self, objs: Iterable[Conversation], request: HttpRequest) -> Any:
+        counts = expiry.count(Conversation.objects.filter(pk__in=[obj.pk for obj in objs]))
+        return [str(obj) for obj in objs], vars(counts), set(), []
+
+    @admin.display
+    def transcript(self, conversation: Conversation) -> str:
+        url = reverse("admin:transcript", args=[conversation.pk])
+        return format_html('<a href="{}">Read (this is logged)</a>', url)
+
+    def get_urls(self) -> list[URLPattern]:
+        guard = self.admin_site.admin_view
+        return [
+            path("<uuid:pk>/transcript/", guard(self.transcript_view), name="transcript"),
+            path("receipt/<int:pk>/", guard(self.receipt_view), name="transcript_receipt"),
+            *super().get_urls(),
+        ]
+
+    def transcript_view(self, request: HttpRequest, pk: str) -> HttpResponse:
+        conversation = self.open_for_reading(request, "Read the transcript.", pk=pk)
+        messages = conversation.messages.select_related("receipt")
+        page = Paginator(messages, MESSAGES_PER_PAGE).get_page(request.GET.get("page"))
+        return self.page(request, "transcript", conversation=conversation, page=page)
+
+    def receipt_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        conversation = self.open_for_reading(request, f"Read receipt {pk}.", messages=pk)
+        reading = receipts.read(get_object_or_404(Receipt, pk=pk))
+        return self.page(request, "receipt", conversation=conversation, reading=reading)
+
+    def open_for_reading(self, request: HttpRequest, entry: str, **lookup: object) -> Conversation:
+        if not request.user.has_perm("conversations.read_transcript"):
+            raise PermissionDenied
+        conversation = get_object_or_404(Conversation, **lookup)
+        LogEntry.objects.log_actions(request.user.pk or 0, [conversation], CHANGE, entry)
+        return conversation
+
+    def page(self, request: HttpRequest, name: str, **context: object) -> HttpResponse:
+        context = {"title": name.title(), **context}
+        return TemplateResponse(request, f"admin/conversations/{name}.html", context)

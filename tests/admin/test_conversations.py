@@ -1,0 +1,99 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.urls import reverse
+
+from conversations.models import Assistant, Conversation, Message
+from conversations.services import conversations
+
+LIST = reverse("admin:conversations_conversation_changelist")
+
+
+@pytest.fixture
+def reading_urls(conversation, ask):
+    reply = ask(conversation, "My <b>secret</b>")
+    return [
+        reverse("admin:transcript", args=[conversation.pk]),
+        reverse("admin:transcript_receipt", args=[reply.pk]),
+    ]
+
+
+def test_reading_needs_the_permission(reading_urls, client, staff_with):
+    assert [client.get(url).status_code for url in reading_urls] == [302, 302]
+
+    staff_with("view_conversation", "delete_conversation")
+
+    assert [client.get(url).status_code for url in reading_urls] == [403, 403]
+
+
+def test_other_pages_show_none_of_the_users_words(reading_urls, conversation, staff_with):
+    client = staff_with("view_conversation", "delete_conversation")
+
+    for page in ["", f"{conversation.pk}/change/", f"{conversation.pk}/delete/"]:
+        response = client.get(LIST + page)
+        assert response.status_code == 200
+        assert "secret" not in response.text
+
+
+def test_reading_is_logged(reading_urls, conversation, staff_with, outsider):
+    client = staff_with("read_transcript")
+
+    for url in reading_urls:
+        assert "My &lt;b&gt;secret" in client.get(url).text
+
+    logged = LogEntry.objects.values_list("user", "object_id")
+    assert list(logged) == [(outsider.pk, str(conversation.pk))] * 2
+
+
+def test_purge_of_selected_conversations_asks_first(user, conversation, ask, staff_with):
+    ask(conversation, "Hello")
+    other = conversations.start(user)
+    client = staff_with("view_conversation", "delete_conversation")
+    selection = {"action": "purge", "_selected_action": [conversation.pk]}
+
+    assert "1 conversation and 2 messages" in client.post(LIST, selection).text
+    assert Message.objects.exists()
+    client.post(LIST, {**selection, "confirmed": "yes"})
+
+    assert list(Conversation.objects.all()) == [other]
+    assert not Message.objects.exists()
+
+
+@pytest.mark.parametrize(("permissions", "left"), [(["delete_conversation"], 1), ([], 2)])
+def test_purge_of_all_a_users(conversation, user, outsider, staff_with, permissions, left):
+    conversations.start(outsider)
+
+    staff_with("view_user", *permissions).post(
+        reverse("admin:auth_user_changelist"),
+        {"action": "purge_conversations", "_selected_action": [user.pk], "confirmed": "yes"},
+    )
+
+    assert Conversation.objects.count() == left
+
+
+def test_deleting_a_user_deletes_their_conversations(conversation, ask, admin_client):
+    ask(conversation, "Hello")
+
+    admin_client.post(
+        reverse("admin:auth_user_delete", args=[conversation.owner_id]), {"post": "yes"}
+    )
+
+    assert not Message.objects.exists()
+
+
+def test_edited_assistant_is_used_for_the_next_reply(conversation, ask, model, admin_client):
+    admin_client.post(
+        reverse("admin:conversations_assistant_change", args=[conversation.assistant_id]),
+        {
+            "name": "Coach",
+            "system_prompt": "Be terse.",
+            "model": "other",
+            "temperature": "0.2",
+            "default_memory": "tokens",
+        },
+    )
+
+    ask(conversation, "Hello")
+
+    assert model.last_prompt()[0] == ("system", "Be terse.")
+    assert (model.chats[0]["model"], model.chats[0]["options"]["temperature"]) == ("other", 0.2)
+    assert Assistant.objects.get(slug="finance").default_memory == "tokens"

@@ -1,0 +1,21 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from conversations.services import accounts
+
+
+def test_last_line_is_a_working_token(db, capsys):
+    call_command("create_token", "newcomer", "--create-user")
+
+    user = accounts.user_with_token(capsys.readouterr().out.splitlines()[-1])
+    assert user.username == "newcomer"
+    assert not user.has_usable_password()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["nobody"], "--create-user"), (["two words", "--create-user"], "valid username")],
+)
+def test_unknown_or_invalid_user(db, arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        call_command("create_token", *arguments)
