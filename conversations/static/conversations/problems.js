@@ -1,0 +1,20 @@
+// Telling the user why a request failed.
+
+const CAUSES = {
+  0: "The server cannot be reached. Check your connection, then try again.",
+  400: "That is too large to send. Shorten it, or send it in parts.",
+  403: "This page is out of date. Reload it; what you typed is kept.",
+  404: "This conversation has been deleted or has expired. Start a new one to go on.",
+};
+
+export function explain(xhr) {
+  if (xhr.status >= 200 && xhr.status < 400) return "";
+  const isRefusal = xhr.status < 500 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  if (isRefusal) return xhr.responseText;
+  return CAUSES[xhr.status] ?? `The server failed (error ${xhr.status}). Try again in a moment.`;
+}
+
+export function report(text, source) {
+  const place = source?.closest("dialog")?.querySelector(".problem") ?? document.getElementById("problem");
+  if (place.textContent !== text) place.textContent = text;
+}

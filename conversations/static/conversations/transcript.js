@@ -1,0 +1,110 @@
+// Merging turns from the server into the page, without moving what is being read.
+
+import { patch } from "./patch.js";
+import { follow } from "./polling.js";
+import { report } from "./problems.js";
+
+const transcript = document.getElementById("transcript");
+const scroller = document.getElementById("content");
+const toNewest = document.getElementById("to-newest");
+const announcer = document.getElementById("announcer");
+
+const position = (element) => Number(element.dataset.position);
+const turns = () => [...transcript.querySelectorAll(".turn")];
+const hasLater = () => document.querySelector("#later button") !== null;
+const isAtEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 24;
+const scrollToEnd = () => (scroller.scrollTop = scroller.scrollHeight);
+const finished = () => [...transcript.querySelectorAll(".turn > .reply:not([data-poll])")];
+
+function isSelecting() {
+  const selection = getSelection();
+  return !selection.isCollapsed && transcript.contains(selection.anchorNode);
+}
+
+function place(element) {
+  const next = [...transcript.children].find((other) => position(other) > position(element));
+  transcript.insertBefore(element, next ?? null);
+}
+
+function merge(element) {
+  const old = document.getElementById(element.id);
+  if (!old?.matches(".turn")) {
+    old?.remove();
+    place(element);
+  } else if (Number(element.dataset.revision) >= Number(old.dataset.revision)) {
+    const hadFocus = old.contains(document.activeElement);
+    patch(old, element);
+    if (hadFocus && !old.contains(document.activeElement)) old.focus({ preventScroll: true });
+  }
+  htmx.process(document.getElementById(element.id));
+}
+
+function keepingPlace(change) {
+  const edge = scroller.getBoundingClientRect().top;
+  const anchor = turns().find((turn) => turn.getBoundingClientRect().bottom > edge);
+  const top = anchor?.getBoundingClientRect().top;
+  change();
+  const shift = anchor ? anchor.getBoundingClientRect().top - top : 0;
+  if (shift) scroller.scrollTop += shift;
+}
+
+function announce(reply) {
+  const parts = [...reply.querySelectorAll(".prose, .outcome p")].map((part) => part.innerText);
+  const line = document.createElement("p");
+  line.textContent = `Reply: ${parts.join(" ").trim()}`;
+  announcer.replaceChildren(line);
+}
+
+// Two ways to swap: "turns" for what is happening now, "history" for a page of the past.
+htmx.defineExtension("turns", {
+  handleSwap(style, target, fragment) {
+    if (style !== "turns" && style !== "history") return false;
+    const isLive = style === "turns";
+    const keepsUp = isLive && isAtEnd() && !isSelecting();
+    const known = new Set(finished());
+    keepingPlace(() => [...fragment.children].forEach(merge));
+    if (keepsUp) scrollToEnd();
+    if (isLive) finished().filter((reply) => !known.has(reply)).forEach(announce);
+    offerNewest();
+    follow();
+    return true;
+  },
+});
+
+// The server adds the turns after this one, which another tab may have taken.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.target !== transcript || hasLater()) return;
+  detail.parameters.last = turns().at(-1)?.dataset.position ?? 0;
+});
+
+document.getElementById("composer").addEventListener("htmx:beforeSend", () => {
+  if (!hasLater()) scrollToEnd();
+});
+
+transcript.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  try {
+    await navigator.clipboard.writeText(target.dataset.copy);
+  } catch {
+    return report("The browser does not allow copying here. Select the text to copy it.");
+  }
+  target.textContent = "Copied";
+  setTimeout(() => (target.textContent = "Copy"), 1500);
+});
+
+function offerNewest() {
+  toNewest.hidden = isAtEnd() && !hasLater();
+}
+
+scroller.addEventListener("scroll", offerNewest, { passive: true });
+toNewest.addEventListener("click", () => (hasLater() ? location.assign(location.pathname) : scrollToEnd()));
+
+// A growing composer or an opening panel must not push the end out of sight.
+new ResizeObserver(() => toNewest.hidden && scrollToEnd()).observe(scroller);
+
+place(document.getElementById("window-start"));
+const found = transcript.querySelector(".found");
+if (found) found.scrollIntoView({ block: found.offsetHeight > scroller.clientHeight ? "start" : "center" });
+else scrollToEnd();
+offerNewest();
+document.addEventListener("DOMContentLoaded", follow);

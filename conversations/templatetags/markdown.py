@@ -1,0 +1,64 @@
+"""A model's Markdown as HTML that can neither run nor fetch anything."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+register = template.Library()
+
+
+class Renderer(RendererHTML):
+    def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """Shown as written: loading it would tell its host whatever is in the address."""
+        return escape(f"![{tokens[idx].content}]({tokens[idx].attrs['src']})")
+
+    def link_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        link = tokens[idx]
+        link.attrs.update(target="_blank", rel="noopener noreferrer", title=link.attrs["href"])
+        return self.renderToken(tokens, idx, options, env)
+
+    def table_open(self, *arguments: Any) -> str:
+        return '<div class="scrolls" tabindex="0"><table>\n'
+
+    def table_close(self, *arguments: Any) -> str:
+        return "</table></div>\n"
+
+
+class Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("http://", "https://", "mailto:"))
+
+
+def multiplication(state: StateInline, silent: bool) -> bool:
+    """As emphasis, 2*3*4 would read as 234."""
+    before, after = state.src[state.pos - 1 : state.pos], state.src[state.pos + 1 : state.pos + 2]
+    if not (state.src[state.pos] == "*" and before.isdigit() and (after.isdigit() or after == "(")):
+        return False
+    if not silent:
+        state.pending += "*"
+    state.pos += 1
+    return True
+
+
+def alignment_as_class(state: StateCore) -> None:
+    for token in state.tokens:
+        if style := token.attrs.pop("style", None):
+            token.attrs["class"] = str(style).removeprefix("text-align:")
+
+
+parser = Parser("js-default", {"html": False, "breaks": True}, renderer_cls=Renderer)
+parser.inline.ruler.before("emphasis", "multiplication", multiplication)
+parser.core.ruler.push("alignment_as_class", alignment_as_class)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(parser.render(text))

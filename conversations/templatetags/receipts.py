@@ -1,0 +1,62 @@
+"""Drawing a receipt. A layer that has no label here is shown under its own name."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django import template
+
+from conversations.memory import POLICIES
+from conversations.models import Receipt
+
+register = template.Library()
+
+LABELS = {"system": "Instructions", "window": "Recent messages", "question": "Question"}
+COLOURS = 7
+
+
+@dataclass(frozen=True)
+class Segment:
+    label: str
+    tokens: int
+    colour: str
+    x: str
+    width: str
+
+
+@register.filter
+def layer_label(name: str) -> str:
+    return LABELS.get(name, name.replace("_", " ").capitalize())
+
+
+@register.filter
+def budget_segments(receipt: Receipt) -> list[Segment]:
+    """The model's context from left to right: each layer, what is free, what is held back."""
+    held_back = receipt.reply_reserve + receipt.margin
+    parts = [
+        *(
+            (layer_label(name), tokens, f"layer-{index % COLOURS}")
+            for index, (name, tokens) in enumerate(receipt.layer_tokens.items())
+        ),
+        ("Free", max(receipt.context_tokens - receipt.estimated_tokens - held_back, 0), "free"),
+        ("Kept for the reply", receipt.reply_reserve, "reserve"),
+        ("Safety margin", receipt.margin, "margin"),
+    ]
+    segments, x = [], 0.0
+    for label, tokens, colour in parts:
+        width = tokens / receipt.context_tokens
+        segments.append(Segment(label, tokens, colour, f"{x:.2%}", f"{width:.2%}"))
+        x += width
+    return segments
+
+
+@register.filter
+def policy_label(receipt: Receipt) -> str:
+    options = dict(receipt.memory)
+    label = POLICIES[options.pop("policy")].label
+    limits = ", ".join(f"{value:,}" for value in options.values() if type(value) is int)
+    return f"{label} ({limits})" if limits else label
+
+
+@register.filter
+def seconds(duration: timedelta | None) -> str:
+    return "—" if duration is None else f"{duration.total_seconds():.2f} s"

@@ -1,0 +1,102 @@
+"""Taking turns. Each view answers with the turns that changed, and the page merges them in."""
+
+from typing import cast
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from django.contrib.auth.models import User
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from conversations.models import Assistant, Message, ModelStatus
+from conversations.services import chat, opening, ownership, transcript, waiting
+from conversations.web.requests import UserRequest, number, private
+
+HOLD_SECONDS = 10.0
+
+
+@private
+@require_POST
+def start(request: UserRequest) -> HttpResponse:
+    conversation = opening.open_with(
+        request.user,
+        request.POST.get("text", ""),
+        _request_key(request),
+        request.POST.get("assistant", Assistant.DEFAULT_SLUG),
+        temporary="temporary" in request.POST,
+    )
+    return redirect(conversation)
+
+
+@private
+@require_POST
+def send(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    conversation = ownership.conversation(request.user, conversation_id)
+    reply = chat.send(conversation, request.POST.get("text", ""), _request_key(request))
+    return _changes(request, reply) if "last" in request.POST else redirect(conversation)
+
+
+@private
+@require_POST
+def stop(request: UserRequest, message_id: int) -> HttpResponse:
+    reply = ownership.message(request.user, message_id)
+    chat.stop(reply)
+    return _changes(request, reply)
+
+
+@private
+@require_POST
+def retry(request: UserRequest, message_id: int) -> HttpResponse:
+    return _changes(request, chat.retry(ownership.message(request.user, message_id)))
+
+
+@private
+@require_POST
+def resume(request: UserRequest, message_id: int) -> HttpResponse:
+    reply = ownership.message(request.user, message_id)
+    return _changes(request, chat.send(reply.conversation, chat.CONTINUE, f"continue:{reply.pk}"))
+
+
+@private
+@require_http_methods(["GET", "POST"])
+def edit(request: UserRequest, message_id: int) -> HttpResponse:
+    question = ownership.message(request.user, message_id)
+    if request.method == "GET":
+        return render(request, "chat/edit.html", {"question": question})
+    return _changes(request, chat.edit(question, request.POST.get("text", "")))
+
+
+@private
+@require_safe
+async def poll(request: UserRequest, message_id: int) -> HttpResponse:
+    """Held until the reply is no longer as the page has it, so text shows as it is written."""
+    request.user = cast(User, await request.auser())  # Or it would be read a second time.
+    reply = await sync_to_async(ownership.message)(request.user, message_id)
+    if reply.is_unfinished and reply.revision == number(request.GET, "seen"):
+        await waiting.for_change(reply.pk, reply.revision, HOLD_SECONDS)
+    return await sync_to_async(_changes)(request, reply)
+
+
+def _request_key(request: UserRequest) -> str:
+    """With the text in it, since other words under the same key are another message."""
+    key = request.POST.get("request_key")
+    return f"{key}:{request.POST.get('text', '')}" if key else ""
+
+
+def _changes(request: UserRequest, reply: Message) -> HttpResponse:
+    """The reply's turn, and any that follow the last one on the page."""
+    conversation = ownership.conversation(request.user, reply.conversation_id)
+    data = request.POST or request.GET
+    numbers = {reply.turn}
+    if "last" in data:
+        missing = range(number(data, "last") + 1, chat.last_turn(conversation) + 1)
+        if len(missing) > transcript.TURNS_PER_PAGE:
+            return redirect(conversation)
+        numbers.update(missing)
+    turns = transcript.turns(conversation, numbers)
+    context: dict[str, object] = {"turns": turns, "assistant": conversation.assistant}
+    if not any(message.is_unfinished for turn in turns for message in turn.current):
+        context["window_start"] = transcript.window_start(conversation)
+        context["model"] = ModelStatus.of(conversation.assistant.wanted_model)
+    return render(request, "chat/changes.html", context)

@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import ask, box, button, questions, replies, send
+from tests.support.browser import log_in
+from tests.support.scripted import Say
+
+pytestmark = pytest.mark.browser
+
+
+def test_shift_enter_breaks_the_line_and_enter_in_an_ime_sends_nothing(page, site):
+    box(page).fill("やちん")
+    box(page).dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    box(page).press("Shift+Enter")
+    box(page).press_sequentially("rent")
+    box(page).press("Enter")
+    expect(replies(page)).to_have_text(["Noted."])
+    assert site.model.last_prompt()[1:] == [("user", "やちん\nrent")]
+
+
+def test_a_double_click_sends_once(page):
+    button(page, "Help me make a monthly budget").dblclick()
+    expect(replies(page)).to_have_count(1)
+    page.wait_for_load_state()
+    box(page).fill("Again")
+    button(page, "Send").dblclick()
+    expect(box(page)).to_have_value("")
+    ask(page, "Last")
+    page.reload()
+    expect(questions(page)).to_have_text(["Help me make a monthly budget", "Again", "Last"])
+    expect(page.locator(".conversations a")).to_have_count(1)
+
+
+def test_a_refused_message_stays_in_the_composer(page):
+    box(page).fill("a" * 32_001)
+    box(page).press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 32,000")
+    expect(box(page)).to_have_value("a" * 32_001)
+
+
+def test_a_draft_survives_a_reload_but_not_a_change_of_user(page, site):
+    box(page).fill("My salary")
+    page.reload()
+    expect(box(page)).to_have_value("My salary")
+    page.context.clear_cookies()
+    page.reload()
+    log_in(page, site.new_user())
+    expect(box(page)).to_have_value("")
+    assert page.evaluate("sessionStorage.length") == 0
+    box(page).fill("My rent")
+    button(page, "Log out").click()
+    expect(button(page, "Log in")).to_be_visible()
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_a_login_that_expires_while_polling_keeps_the_draft(page, site, username, gate):
+    site.model.will(Say(["One", gate, " two", 0.3, " three", 0.3]))
+    send(page, "Hi")
+    expect(replies(page)).to_have_text(["One"])
+    address = page.url
+    box(page).fill("Half a thought")
+    page.context.clear_cookies(name="sessionid")
+    page.wait_for_url("**/login*/**")
+    gate.set()
+    log_in(page, username)
+    assert page.url == address
+    expect(box(page)).to_have_value("Half a thought")
+
+
+def test_sending_after_the_login_has_expired_keeps_the_text(page, username):
+    box(page).fill("Hi")
+    page.context.clear_cookies(name="sessionid")
+    box(page).press("Enter")
+    log_in(page, username)
+    expect(box(page)).to_have_value("Hi")
+
+
+def test_sending_works_after_logging_in_again_in_another_tab(page, username):
+    ask(page, "One")
+    other = page.context.new_page()
+    other.goto("/")
+    button(other, "Log out").click()
+    log_in(other, username)
+    ask(page, "Two")
+    expect(replies(page)).to_have_count(2)
+
+
+def test_a_tab_catches_up_with_another_when_it_sends(page):
+    ask(page, "One")
+    other = page.context.new_page()
+    other.goto(page.url)
+    ask(other, "Two")
+    ask(page, "Three")
+    expect(questions(page)).to_have_text(["One", "Two", "Three"])

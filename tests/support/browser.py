@@ -1,0 +1,91 @@
+"""Chromium, driving a real `advisor serve` whose model is scripted."""
+
+import shutil
+from itertools import count
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.scripted import ScriptedModel
+from tests.support.stack import Stack
+
+PASSWORD = "correct horse battery"
+_numbers = count(1)
+
+
+class Site(Stack):
+    model: ScriptedModel
+
+    def python(self, code):
+        """Run code in `advisor shell`, where the models are imported, and return its output."""
+        done = self.run("shell", "--verbosity", "0", "--command", code)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def new_user(self):
+        """Users are made in batches, since starting Django and hashing a password are slow."""
+        if not getattr(self, "spare_users", None):
+            self.spare_users = [f"user{next(_numbers)}" for _ in range(40)]
+            self.python(
+                "from django.contrib.auth.hashers import make_password\n"
+                f"password = make_password({PASSWORD!r})\n"
+                f"for name in {self.spare_users}:\n"
+                "    User.objects.create(username=name, password=password)"
+            )
+        return self.spare_users.pop(0)
+
+
+def log_in(page, username):
+    """Fill in the login page, which must be the one that is open."""
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    expect(page.locator("#logout")).to_be_attached()
+    page.wait_for_load_state()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For a module only: while Playwright's event loop runs, Django refuses database access."""
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    assert path, "Browser tests need Chromium on PATH."
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def running_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    with ScriptedModel() as model, Site(folder, OLLAMA_HOST=model.url) as site:
+        site.model = model
+        yield site
+
+
+@pytest.fixture
+def site(running_site):
+    running_site.model.reset()
+    return running_site
+
+
+@pytest.fixture
+def visitor(browser, site):
+    """A page that nobody has logged in to. A script error on it fails the test."""
+    errors = []
+    with browser.new_context(base_url=site.url) as context:
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+    assert not errors
+
+
+@pytest.fixture
+def username(site):
+    return site.new_user()
+
+
+@pytest.fixture
+def page(visitor, username):
+    """The empty chat page of a new user."""
+    visitor.goto("/")
+    log_in(visitor, username)
+    return visitor

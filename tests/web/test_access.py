@@ -1,0 +1,69 @@
+"""Every route is read from the URLconf, so a new one is tried without being listed here."""
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, reverse
+
+from conversations.models import Conversation, Message
+from conversations.web import urls
+
+
+def routes(patterns, inherited=()):
+    for entry in patterns:
+        parameters = (*inherited, *entry.pattern.converters)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry.url_patterns, parameters)
+        else:
+            yield entry.name, parameters
+
+
+ROUTES = dict(routes(urls.urlpatterns))
+OWNED = [name for name, parameters in ROUTES.items() if set(parameters) - {"slug"}]
+DATA = {"text": "Hi", "title": "Mine", "turn": 1, "seen": 0, "policy": "tokens"}
+
+
+@pytest.fixture
+def url(conversation, ask):
+    reply = ask(conversation, "My salary is 91,234")
+    values = {"conversation_id": conversation.pk, "message_id": reply.pk, "slug": "finance"}
+    return lambda name: reverse(name, kwargs={key: values[key] for key in ROUTES[name]})
+
+
+def stored():
+    return list(Conversation.objects.values()), list(Message.objects.values())
+
+
+@pytest.mark.parametrize("name", ROUTES)
+def test_an_anonymous_visitor_is_sent_to_log_in(url, name):
+    for request in [Client().get, Client().post]:
+        assert request(url(name)).url == f"{reverse('login')}?next={url(name)}"
+
+
+@pytest.mark.parametrize("name", OWNED)
+def test_an_outsider_finds_nothing_and_changes_nothing(client, outsider, url, name):
+    before = stored()
+    client.force_login(outsider)
+    statuses = {request(url(name), DATA).status_code for request in [client.get, client.post]}
+    assert statuses - {405} == {404}
+    assert stored() == before
+
+
+@pytest.mark.parametrize("name", ROUTES)
+def test_nothing_is_cached_and_a_get_changes_nothing(client, url, name):
+    before = stored()
+    assert "no-store" in client.get(url(name), DATA)["Cache-Control"]
+    assert stored() == before
+
+
+def test_lists_and_links_show_nothing_of_another_user(client, outsider, conversation, url):
+    client.force_login(outsider)
+    cursor = {"at": "2999-01-01T00:00:00+00:00", "id": conversation.pk}
+    for response in [client.get(url("home")), client.get(url("older_conversations"), cursor)]:
+        assert response.status_code == 200
+        assert "91,234" not in response.text
+
+
+def test_an_expired_login_leaves_the_fragment_for_a_whole_page(url):
+    headers = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{url('conversation')}"}
+    response = Client().get(url("poll"), headers=headers)
+    assert response["HX-Redirect"] == f"{reverse('login')}?next={url('conversation')}"
