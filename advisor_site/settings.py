@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "conversations.web.middleware.FragmentMiddleware",
 ]
 
 TEMPLATES = [
@@ -122,13 +123,13 @@ LOGGING = {
 # Celery
 
 CELERY_BROKER_TRANSPORT = "advisor_site.broker:Transport"
+CELERY_BROKER_URL = "localhost"  # unused by that transport, but kombu warns without one
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 # The spare threads keep the sweep running while every model call is taken.
 CELERY_WORKER_CONCURRENCY = ADVISOR_MODEL_CALLS + 4
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "conversations.tasks.sweep", "schedule": 3, "options": {"expires": 10}},

@@ -53,11 +53,11 @@ def database() -> Iterator[Finding]:
 def broker() -> Finding:
     with app.connection_for_write() as link:
         try:
-            queue = link.default_channel.queue_declare(app.conf.task_default_queue)
+            waiting = link.SimpleQueue(app.conf.task_default_queue).qsize()
         except link.connection_errors as error:
             remedy = "Stop Advisor and delete queue.sqlite3 in the data folder; nothing is lost."
             return Finding("Broker", f"It cannot be used ({error}).", remedy)
-    return Finding("Broker", f"Tasks waiting: {queue.message_count}.")
+    return Finding("Broker", f"Tasks waiting: {waiting}.")
 
 
 def worker() -> Finding:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from threading import Thread
 from typing import NoReturn
 
-from celery.beat import EmbeddedService
+from celery.beat import Service
 from django.core.management import call_command
 from django.db import connections
 
@@ -23,16 +23,18 @@ from conversations.services import accounts
 
 def serve(host: str, port: int, say: Callable[[str], None]) -> NoReturn:
     web = WebServer(host, port)
+    ollama = configured_ollama()
     interrupt_on_signals()
     try:
         with ExitStack() as running:
             # These two take a while to start, so they do it while the database is migrated.
-            ollama = running.enter_context(configured_ollama())
+            running.enter_context(ollama)
             worker = running.enter_context(WorkerProcess())
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
             worker.begin()
             Thread(target=Preparer(ollama).watch, daemon=True).start()
-            EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
+            schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)
+            Thread(target=schedule.start, daemon=True).start()
             invitation = accounts.invite_first_admin()
             connections.close_all()
 

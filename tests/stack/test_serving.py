@@ -24,7 +24,7 @@ def test_a_first_run_is_quiet_private_and_answers(stack, model):
         for path in (stack.folder / "data").iterdir():
             assert stat.S_IMODE(path.stat().st_mode) == 0o600, path
     assert stack.url in stack.log
-    for noise in ["WARNING", "Warning", "ERROR", "Applying", "/healthz", "secret plan"]:
+    for noise in ["WARNING", "Warning", "Traceback", "Applying", "POST", "secret plan"]:
         assert noise not in stack.log
 
 
