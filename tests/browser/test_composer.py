@@ -60,7 +60,7 @@ def test_a_login_that_expires_while_polling_keeps_the_draft(page, site, username
     address = page.url
     box(page).fill("Half a thought")
     page.context.clear_cookies(name="sessionid")
-    page.wait_for_url("**/login*/**")
+    expect(button(page, "Log in")).to_be_visible(timeout=40_000)
     gate.set()
     log_in(page, username)
     assert page.url == address
