@@ -5,7 +5,7 @@ from typing import Any
 
 from django import template
 from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.rules_core import StateCore
@@ -61,4 +61,4 @@ parser.core.ruler.push("alignment_as_class", alignment_as_class)
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(parser.render(text))
+    return SafeString(parser.render(text))

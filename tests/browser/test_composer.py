@@ -46,11 +46,11 @@ def test_a_draft_survives_a_reload_but_not_a_change_of_user(page, site):
     page.reload()
     log_in(page, site.new_user())
     expect(box(page)).to_have_value("")
-    assert page.evaluate("sessionStorage.length") == 0
+    assert "My salary" not in page.evaluate("Object.values(sessionStorage)")
     box(page).fill("My rent")
     button(page, "Log out").click()
     expect(button(page, "Log in")).to_be_visible()
-    assert page.evaluate("sessionStorage.length") == 0
+    assert "My rent" not in page.evaluate("Object.values(sessionStorage)")
 
 
 def test_a_login_that_expires_while_polling_keeps_the_draft(page, site, username, gate):

@@ -56,6 +56,7 @@ function announce(reply) {
 }
 
 // Two ways to swap: "turns" for what is happening now, "history" for a page of the past.
+// htmx finds this by hx-ext on or above the sender, so a button that may be gone by then has its own.
 htmx.defineExtension("turns", {
   handleSwap(style, target, fragment) {
     if (style !== "turns" && style !== "history") return false;
