@@ -10,6 +10,8 @@ from tests.support.scripted import ScriptedModel
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
+pytest_plugins = ["tests.support.browser"]
+
 PASSWORD = "correct horse battery"
 
 
