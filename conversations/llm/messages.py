@@ -1,7 +1,9 @@
 """What is sent to a model and what comes back, in the same shape for every provider."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from conversations.llm.markers import defused
 
 Role = Literal["system", "user", "assistant"]
 
@@ -10,6 +12,9 @@ Role = Literal["system", "user", "assistant"]
 class ChatMessage:
     role: Role
     content: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "content", defused(self.content))
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,8 @@ class ChatRequest:
     reply_tokens: int
     temperature: float = 0.7
     think: bool = False
+    schema: dict[str, Any] | None = None
+    """A JSON schema that the reply must follow."""
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,14 @@ class Ollama:
                 can_think="thinking" in shown.get("capabilities", []),
             )
 
+    def embed(self, model: str, texts: list[str], seconds: float) -> list[list[float]]:
+        body = {"model": local_name(model), "input": texts}
+        with as_model_errors(seconds):
+            response = self.http.post("/api/embed", json=body, timeout=timeout(seconds))
+            if response.is_error:
+                raise fault(response.status_code, response.text, model)
+            return list(response.json()["embeddings"])
+
     async def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
         with as_model_errors(self.silence):
             async with (
@@ -109,6 +117,7 @@ def _body(request: ChatRequest) -> dict[str, Any]:
         "messages": [{"role": m.role, "content": m.content} for m in request.messages],
         "stream": True,
         "think": request.think,
+        **({"format": request.schema} if request.schema else {}),
         # By default Ollama silently drops whatever does not fit, before and during the reply.
         "truncate": False,
         "shift": False,

@@ -1,18 +1,27 @@
 from conversations.models.access import ApiToken, Invitation
 from conversations.models.assistant import Assistant
 from conversations.models.conversation import Conversation
+from conversations.models.fact import Fact
 from conversations.models.message import Message
+from conversations.models.passage import Passage
+from conversations.models.profile import Profile
 from conversations.models.receipt import Receipt, SystemPrompt
-from conversations.models.status import ModelStatus, Pulse
+from conversations.models.status import Lease, ModelStatus, Pulse
+from conversations.models.summary import Summary
 
 __all__ = [
     "ApiToken",
     "Assistant",
     "Conversation",
+    "Fact",
     "Invitation",
+    "Lease",
     "Message",
     "ModelStatus",
+    "Passage",
+    "Profile",
     "Pulse",
     "Receipt",
+    "Summary",
     "SystemPrompt",
 ]

@@ -12,6 +12,7 @@ from django.utils import timezone
 from conversations.memory import Policy, parse_policy
 from conversations.models.assistant import Assistant
 from conversations.models.message import Message
+from conversations.models.profile import Profile
 
 
 class ConversationQuerySet(models.QuerySet["Conversation"]):
@@ -55,6 +56,9 @@ class Conversation(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("conversation", args=[self.id])
+
+    def uses_long_term_memory(self) -> bool:
+        return not self.temporary and Profile.of(self.owner_id).remembers
 
     @property
     def policy(self) -> Policy:

@@ -20,6 +20,14 @@ class MessageQuerySet(models.QuerySet["Message"]):
     def current_at(self, moment: datetime) -> Self:
         return self.filter(Q(replaced_at=None) | Q(replaced_at__gt=moment), created_at__lte=moment)
 
+    def sendable(self) -> Self:
+        """What a model may be shown."""
+        return self.filter(forgotten=False).exclude(content="")
+
+    def memorable(self) -> Self:
+        """What long-term memory may be made from."""
+        return self.current().sendable().filter(recallable=True)
+
     def unfinished(self) -> Self:
         return self.filter(status__in=UNFINISHED)
 
@@ -57,11 +65,20 @@ class Message(models.Model):
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each visible change.")
     heartbeat_at = models.DateTimeField(null=True, blank=True)
 
+    recallable = models.BooleanField(default=True, help_text="Long-term memory was on for it.")
+    forgotten = models.BooleanField(default=False, help_text="Kept in history, and never sent.")
+    indexed = models.BooleanField(default=False, help_text="It has been split into passages.")
+    mined = models.BooleanField(default=False, help_text="It has been read for facts.")
+
     objects = MessageQuerySet.as_manager()
 
     class Meta:
         ordering = ["turn", "id"]
-        indexes = [models.Index(fields=["conversation", "turn", "id"], name="transcript")]
+        indexes = [
+            models.Index(fields=["conversation", "turn", "id"], name="transcript"),
+            models.Index(fields=["id"], condition=Q(indexed=False), name="to_index"),
+            models.Index(fields=["id"], condition=Q(mined=False, role="user"), name="to_mine"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["conversation"], condition=Q(status="streaming"), name="one_reply_at_a_time"

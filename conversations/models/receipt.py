@@ -29,6 +29,8 @@ class Receipt(models.Model):
     system_prompt = models.ForeignKey(SystemPrompt, models.PROTECT, related_name="+")
     first_turn = models.PositiveIntegerField(help_text="Where the window began.")
     window_messages = models.PositiveIntegerField()
+    sources = models.JSONField(default=dict, help_text="The ids behind each layer of notes.")
+    cuts = models.JSONField(default=dict, help_text="The length that each long turn was cut to.")
 
     context_tokens = models.PositiveIntegerField()
     reply_reserve = models.PositiveIntegerField()

@@ -1,6 +1,9 @@
 """What one process has learnt and the others need to know."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from uuid import uuid4
 
 from django.db import models
 from django.utils import timezone
@@ -67,3 +70,36 @@ class Pulse(models.Model):
     @classmethod
     def is_recent(cls) -> bool:
         return cls.objects.filter(at__gt=timezone.now() - cls.PATIENCE).exists()
+
+
+class Lease(models.Model):
+    """Lets one worker at a time do a job, and frees the job if that worker dies."""
+
+    name = models.CharField(primary_key=True, max_length=40)
+    holder = models.UUIDField(default=uuid4)
+    until = models.DateTimeField(default=timezone.now)
+
+    TERM = timedelta(seconds=30)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    @contextmanager
+    def on(cls, name: str) -> Iterator["Lease | None"]:
+        """None while another worker has it."""
+        cls.objects.get_or_create(name=name)
+        lease, now = cls(name=name), timezone.now()
+        free = cls.objects.filter(name=name, until__lte=now)
+        if not free.update(holder=lease.holder, until=now + cls.TERM):
+            yield None
+            return
+        try:
+            yield lease
+        finally:
+            lease.renew(timedelta(0))
+
+    def renew(self, term: timedelta = TERM) -> bool:
+        """False if it ran out and was taken by another."""
+        mine = Lease.objects.filter(name=self.name, holder=self.holder)
+        return bool(mine.update(until=timezone.now() + term))

@@ -14,7 +14,7 @@ TURNS_PER_QUERY = 32
 
 def turns_before(messages: MessageQuerySet, before: int) -> Iterator[Turn]:
     """Newest first, a page at a time, so that a long history costs no more than a short one."""
-    messages = messages.exclude(content="").only("conversation", "turn", "role", "content")
+    messages = messages.sendable().only("conversation", "turn", "role", "content")
     while latest := messages.filter(turn__lt=before).order_by("-turn").first():
         before = max(latest.turn - TURNS_PER_QUERY + 1, 0)
         page = messages.filter(turn__range=(before, latest.turn)).order_by("-turn", "id")

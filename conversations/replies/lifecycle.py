@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from conversations.models import Conversation, Message
+from conversations.models import Message
 from conversations.models.message import MessageQuerySet
 
 Status = Message.Status
@@ -25,9 +25,13 @@ class ClaimLost(Exception):
     """The reply is no longer this worker's to write."""
 
 
-def enqueue(conversation: Conversation, turn: int, request_key: str = "") -> Message:
-    return conversation.messages.create(
-        turn=turn, role=Message.Role.ASSISTANT, status=Status.QUEUED, request_key=request_key
+def enqueue(question: Message, request_key: str = "") -> Message:
+    return question.conversation.messages.create(
+        turn=question.turn,
+        role=Message.Role.ASSISTANT,
+        status=Status.QUEUED,
+        request_key=request_key,
+        recallable=question.recallable,
     )
 
 

@@ -44,15 +44,16 @@ def retry(reply: Message) -> Message:
     conversation = reply.conversation
     _lock(conversation)
     turn = conversation.messages.current().filter(turn=reply.turn)
-    if not turn.filter(role=Message.Role.USER).exists():
-        raise Conflict("This reply has no question to answer again.")
+    question = turn.sendable().filter(role=Message.Role.USER).first()
+    if question is None:
+        raise Conflict("Its question was deleted or forgotten. Ask again in a new message.")
     finished = turn.filter(pk=reply.pk, role=Message.Role.ASSISTANT).exclude(
         pk__in=turn.unfinished()
     )
     if not finished.update(replaced_at=timezone.now()):
         raise Conflict("Only a finished, current reply can be made again. Reload the page.")
     tasks.wake(tasks.answer)
-    return lifecycle.enqueue(conversation, reply.turn)
+    return lifecycle.enqueue(question)
 
 
 def edit(question: Message, text: str) -> Message:
@@ -104,6 +105,11 @@ def _lock(conversation: Conversation) -> None:
 
 
 def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Message:
-    conversation.messages.create(turn=turn, role=Message.Role.USER, content=text)
+    question = conversation.messages.create(
+        turn=turn,
+        role=Message.Role.USER,
+        content=text,
+        recallable=conversation.uses_long_term_memory(),
+    )
     tasks.wake(tasks.answer)
-    return lifecycle.enqueue(conversation, turn, key)
+    return lifecycle.enqueue(question, key)

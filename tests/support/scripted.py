@@ -1,9 +1,11 @@
 """A model server on loopback that speaks Ollama's protocol and says what a test tells it to."""
 
 import json
+import re
 import select
 import threading
 import time
+import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -31,6 +33,14 @@ def thinking(text):
     return {"message": {"role": "assistant", "content": "", "thinking": text}, "done": False}
 
 
+def bag_of_words(text):
+    """A vector that is near those of texts with the same words."""
+    vector = [0.0] * 384
+    for word in re.findall(r"\w{4,}", re.sub(r"^search_\w+: ", "", text).lower()) or [text]:
+        vector[zlib.crc32(word.encode()) % len(vector)] += 1
+    return vector
+
+
 class ScriptedModel(ThreadingHTTPServer):
     request_queue_size = 512
 
@@ -43,7 +53,13 @@ class ScriptedModel(ThreadingHTTPServer):
         self.script = deque()
         self.fallback = lambda request: Say(["Noted."])
         self.chats = []
-        """The body of every chat request."""
+        """The body of every request for a reply."""
+        self.structured = lambda request: Say(["{}"])
+        """Answers the requests that carry a schema, which background work makes."""
+        self.structured_chats = []
+        self.embedding = bag_of_words
+        """Gives a text's vector, or a Refuse."""
+        self.embeds = []
         self.hung_up = threading.Event()
         """Set when a client leaves before its reply has ended."""
         self.missing = set()
@@ -92,9 +108,22 @@ class Handler(BaseHTTPRequestHandler):
         details = {"general.architecture": "x", "x.context_length": self.server.context_tokens}
         self.answer(200, {"capabilities": self.server.capabilities, "model_info": details})
 
+    def embed(self, body):
+        self.server.embeds.append(body)
+        vectors = [self.server.embedding(text) for text in body["input"]]
+        if refusal := next((vector for vector in vectors if isinstance(vector, Refuse)), None):
+            self.answer(refusal.status, {"error": refusal.error})
+        else:
+            self.answer(200, {"embeddings": vectors})
+
     def chat(self, body):
-        self.server.chats.append(body)
-        reply = self.server.script.popleft() if self.server.script else self.server.fallback(body)
+        server = self.server
+        if "format" in body:
+            server.structured_chats.append(body)
+            reply = server.structured(body)
+        else:
+            server.chats.append(body)
+            reply = server.script.popleft() if server.script else server.fallback(body)
         if isinstance(reply, Refuse):
             self.answer(reply.status, {"error": reply.error})
             return

@@ -1,0 +1,1 @@
+"""Work that no reply waits for, done while the model has nothing better to do."""

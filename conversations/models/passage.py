@@ -1,0 +1,35 @@
+from django.db import models
+
+from conversations.models.conversation import Conversation
+from conversations.models.message import Message
+
+
+def scope_of(conversation: Conversation) -> str:
+    """Each assistant has its own memory of each user."""
+    return f"{conversation.owner_id}:{conversation.assistant_id}"
+
+
+class Passage(models.Model):
+    """A stretch of a message, as recall finds it. Its text stays in the message."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="passages")
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+", db_index=False)
+    scope = models.CharField(max_length=40)
+    position = models.PositiveIntegerField(help_text="Twice the turn, and one more for a reply.")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    message_length = models.PositiveIntegerField()
+
+    terms = models.TextField(help_text="Its words, hashed with the scope, for the word index.")
+    embedder = models.CharField(max_length=200, blank=True, db_index=True)
+    vector = models.BinaryField(null=True, help_text="Float16. Empty if the embedder refused it.")
+    sketch = models.TextField(blank=True, help_text="The vector's signs, as hexadecimal bits.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["conversation", "position"], name="passage_neighbours"),
+            models.Index(fields=["scope", "embedder"], name="passage_scope"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Passage {self.pk}"

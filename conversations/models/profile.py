@@ -1,0 +1,18 @@
+from django.conf import settings
+from django.db import models
+
+
+class Profile(models.Model):
+    """A user's choices. There is no row until they have made one."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    remembers = models.BooleanField(default=True, help_text="Long-term memory is on.")
+
+    def __str__(self) -> str:
+        return f"Profile {self.pk}"
+
+    @classmethod
+    def of(cls, user_id: int) -> "Profile":
+        return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)

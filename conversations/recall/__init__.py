@@ -1,0 +1,1 @@
+"""The stored side of long-term memory: the index, search, facts, and forgetting."""
