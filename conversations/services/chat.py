@@ -9,6 +9,7 @@ from conversations import tasks
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
 from conversations.models import Conversation, Message, ModelStatus
 from conversations.models.access import digest_of
+from conversations.recall import forgetting
 from conversations.replies import lifecycle
 from conversations.replies.prompts import budget_for, situation_for
 from conversations.services.errors import Conflict, Refused
@@ -52,6 +53,7 @@ def retry(reply: Message) -> Message:
     )
     if not finished.update(replaced_at=timezone.now()):
         raise Conflict("Only a finished, current reply can be made again. Reload the page.")
+    forgetting.drop_replaced(reply)
     tasks.wake(tasks.answer)
     return lifecycle.enqueue(question)
 
@@ -67,6 +69,7 @@ def edit(question: Message, text: str) -> Message:
             raise Conflict("Only your last message can be edited. Reload the page.")
         lifecycle.stop(turn)
         turn.update(replaced_at=timezone.now())
+        forgetting.drop_replaced(question)
         return _ask(conversation, question.turn, text)
 
 

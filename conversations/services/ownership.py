@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 
-from conversations.models import ApiToken, Conversation, Message, Receipt
+from conversations.models import ApiToken, Conversation, Fact, Message, Receipt
 
 
 def conversation(user: User, conversation_id: UUID | str) -> Conversation:
@@ -20,6 +20,10 @@ def message(user: User, message_id: int) -> Message:
 
 def receipt(user: User, reply_id: int) -> Receipt:
     return get_object_or_404(Receipt, reply=message(user, reply_id))
+
+
+def fact(user: User, fact_id: int) -> Fact:
+    return get_object_or_404(Fact, owner=user, pk=fact_id)
 
 
 def api_token(user: User, token_id: int) -> ApiToken:

@@ -1,0 +1,64 @@
+"""Removing what was derived from messages. Call these in a transaction.
+
+A background job saves its result under the conversation's lock, after checking its sources.
+Taking that lock here means that a result is either saved in time to be removed, or never saved.
+"""
+
+from django.db.models import F
+
+from conversations.models import Conversation, Fact, Message, Passage, Summary
+from conversations.models.fact import FactQuerySet
+from conversations.models.message import MessageQuerySet
+
+
+def lock(conversation: Conversation) -> bool:
+    """False if it has been deleted."""
+    row = Conversation.objects.filter(pk=conversation.pk)
+    return bool(row.select_for_update(no_key=True).values("pk"))
+
+
+def turn_of(message: Message) -> MessageQuerySet:
+    """A question and its replies, in all their versions."""
+    return Message.objects.filter(conversation=message.conversation_id, turn=message.turn)
+
+
+def drop_summaries(message: Message) -> None:
+    """Each summary is made from the one before, so all from this turn on may hold its words."""
+    covering = Summary.objects.filter(through_turn__gte=message.turn)
+    covering.filter(conversation=message.conversation_id).delete()
+
+
+def drop_replaced(message: Message) -> None:
+    """Take the edited and regenerated versions in a message's turn out of memory."""
+    replaced = turn_of(message).exclude(replaced_at=None)
+    Fact.objects.filter(source__in=replaced).delete()
+    Passage.objects.filter(message__in=replaced).delete()
+    drop_summaries(message)
+
+
+def forget_facts(facts: FactQuerySet) -> list[Message]:
+    """Delete facts, and keep the turns that stated them from the model. Returns their sources."""
+    sources = []
+    for fact in facts.select_related("source__conversation"):
+        if fact.source and lock(fact.source.conversation):
+            _mark_forgotten(turn_of(fact.source))
+            drop_summaries(fact.source)
+            # Other facts from the message stay, but must not go on quoting this one.
+            for words in filter(None, [fact.value, fact.quote]):
+                fact.source.facts.filter(quote__icontains=words).update(quote="")
+            sources.append(fact.source)
+    facts.delete()
+    return sources
+
+
+def forget_all(owner_id: int) -> None:
+    conversations = Conversation.objects.filter(owner=owner_id)
+    list(conversations.select_for_update(no_key=True).values("pk"))
+    _mark_forgotten(Message.objects.filter(conversation__in=conversations))
+    Summary.objects.filter(conversation__in=conversations).delete()
+    Fact.objects.filter(owner=owner_id).delete()
+
+
+def _mark_forgotten(messages: MessageQuerySet) -> None:
+    messages.update(forgotten=True, revision=F("revision") + 1)
+    Passage.objects.filter(message__in=messages).delete()
