@@ -6,6 +6,7 @@ from conversations.models.message import Message
 from conversations.models.passage import Passage
 from conversations.models.profile import Profile
 from conversations.models.receipt import Receipt, SystemPrompt
+from conversations.models.setback import Setback
 from conversations.models.status import Lease, ModelStatus, Pulse
 from conversations.models.summary import Summary
 
@@ -22,6 +23,7 @@ __all__ = [
     "Profile",
     "Pulse",
     "Receipt",
+    "Setback",
     "Summary",
     "SystemPrompt",
 ]

@@ -43,6 +43,8 @@ class Receipt(models.Model):
     first_token_after = models.DurationField(null=True)
     finished_after = models.DurationField(null=True)
 
+    summarised = models.BooleanField(default=False, help_text="The summary has caught up since.")
+
     def __str__(self) -> str:
         return f"Receipt {self.pk}"
 
