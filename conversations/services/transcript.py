@@ -2,17 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.utils import timezone
 
-from conversations.memory import QuestionTooLong
-from conversations.models import Conversation, Message, ModelStatus, Receipt
-from conversations.replies.prompts import budget_for, situation_for
-from conversations.services.chat import last_turn
+from django.contrib.auth.models import User
+from conversations.models import Assistant, Profile, (
+    Conversation,
+    Fact,
+    Message,
+    Receipt,
+)
+from conversations.replies.prompts import last_turn
 
 TURNS_PER_PAGE = 10
+FACTS_AWAITED_FOR = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,26 @@ class StoredTurn:
         return [message for message in self.versions if message.replaced_at]
 
     @property
+    def question(self) -> Message | None:
+        return next((each for each in self.current if each.role == Message.Role.USER), None)
+
+    @property
+    def facts(self) -> list[Fact]:
+        return list(self.question.facts.all()) if self.question and self.question.mined else []
+
+    @property
+    def is_forgotten(self) -> bool:
+        return any(message.forgotten for message in self.current)
+
+    @property
+    def awaits_facts(self) -> bool:
+        """It has just been answered, and its question is yet to be read for facts."""
+        question, last = self.question, self.versions[-1]
+        if question is None or question.mined or question.forgotten or last.is_unfinished:
+            return False
+        return question.recallable and timezone.now() - last.created_at < FACTS_AWAITED_FOR
+
+    @property
     def revision(self) -> int:
         """Rises with every change, so a page can tell a late answer from a newer one."""
         return sum(message.revision + 1 for message in self.versions)
@@ -47,6 +74,8 @@ def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn
     messages = conversation.messages.filter(turn__in=numbers).annotate(
         has_receipt=Exists(Receipt.objects.filter(reply=OuterRef("pk")))
     )
+    # Only where there can be any, which spares each poll of a reply a query.
+    prefetch_related_objects([message for message in messages if message.mined], "facts")
     return [StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn"))]
 
 
@@ -69,15 +98,15 @@ def around(conversation: Conversation, turn: int) -> Page:
     return Page(earlier.turns + later.turns, earlier.has_earlier, later.has_later)
 
 
-def window_start(conversation: Conversation) -> int:
-    """The oldest turn that would be sent with the next message, if that were a short one."""
-    next_turn = last_turn(conversation) + 1
-    budget = budget_for(ModelStatus.of(conversation.assistant.wanted_model).context_tokens)
-    try:
-        prompt = conversation.policy.build(situation_for(conversation, next_turn, "", budget))
-    except QuestionTooLong:
-        return next_turn
-    return prompt.turns[0].number if prompt.turns else next_turn
+def last_discussed(user: User, assistant: Assistant) -> Conversation | None:
+    """What to greet a user with. Not one that is partly forgotten, as its title may quote that."""
+    if not Profile.of(user.pk).remembers:
+        return None
+    messages = Message.objects.filter(conversation=OuterRef("pk"))
+    lasting = Conversation.objects.owned_by(user).filter(assistant=assistant, temporary=False)
+    return lasting.filter(
+        Exists(messages.memorable()), ~Exists(messages.filter(forgotten=True))
+    ).first()
 
 
 def _page_of_numbers(

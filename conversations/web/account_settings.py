@@ -1,16 +1,19 @@
-"""The settings page: API tokens and the password."""
+"""The settings page: API tokens, the password, and deleting the account."""
 
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth import logout
 from django.contrib.auth.views import PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
-from django.views.decorators.http import require_POST
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
 
-from conversations.services import accounts, ownership
+from conversations.services import accounts, memory, ownership
+from conversations.services.errors import Refused
 from conversations.web.requests import UserRequest, private
 
 
@@ -33,6 +36,20 @@ def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
     ownership.api_token(request.user, token_id).delete()
     messages.success(request, "The token was revoked.")
     return redirect("settings")
+
+
+@private
+@sensitive_post_parameters("password")
+@require_http_methods(["GET", "POST"])
+def delete_account(request: UserRequest) -> HttpResponse:
+    if request.method == "GET":
+        return render(request, "accounts/delete.html")
+    if not request.user.check_password(request.POST.get("password", "")):
+        raise Refused("That is not your password. Try again.")
+    memory.delete_account(request.user)
+    logout(request)
+    messages.success(request, "Your account was deleted.")
+    return redirect("login")
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):

@@ -1,69 +1,102 @@
-"""Choosing a conversation's memory. The form is made from each policy's own fields."""
+"""The Memory page: what each assistant knows about the user, and changing it."""
 
-import re
-from typing import Any
-from uuid import UUID
+from collections import defaultdict
+from collections.abc import Sequence
 
-from django import forms
-from django.http import HttpResponse, QueryDict
-from django.shortcuts import render
-from django.views.decorators.http import require_http_methods
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
-from conversations.memory import POLICIES, Policy
-from conversations.services import conversations, ownership, transcript
-from conversations.services.errors import Refused
-from conversations.web.requests import UserRequest, private
+from conversations.models import Assistant, Fact, Profile
+from conversations.models.fact import FactQuerySet
+from conversations.services import memory, ownership
+from conversations.web.requests import UserRequest, choice_of_assistant, private
 
-
-class WholeNumberField(forms.IntegerField):
-    """Takes 2,048 and 2 048 as well as 2048."""
-
-    widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off"})
-
-    def to_python(self, value: Any) -> int | None:
-        text = str(value or "").strip()
-        if re.fullmatch(r"\d{1,3}([,.\s]\d{3})+", text):
-            text = re.sub(r"\D", "", text)
-        return super().to_python(text)
+PAGE_SIZE = 20
 
 
-class OptionsForm(forms.Form):
-    def __init__(self, policy: Policy, data: QueryDict | None = None) -> None:
-        super().__init__(data, prefix=policy.policy, initial=policy.model_dump(), label_suffix="")
-        self.policy = policy
-        for name, schema in policy.model_json_schema(by_alias=False)["properties"].items():
-            if name != "policy":
-                self.fields[name] = _field(schema)
-
-    def chosen(self) -> Policy:
-        for field in self:
-            if field.errors:
-                raise Refused(f"{field.label}: {field.errors[0]}")
-        return self.policy.model_validate(self.cleaned_data)
-
-
-def _field(schema: dict[str, Any]) -> forms.Field:
-    wording = {"label": schema["title"], "help_text": schema.get("description", "")}
-    if schema["type"] == "boolean":
-        return forms.BooleanField(required=False, **wording)
-    return WholeNumberField(
-        min_value=schema.get("minimum"), max_value=schema.get("maximum"), **wording
-    )
+@private
+@require_safe
+def show(request: UserRequest) -> HttpResponse:
+    assistants, assistant = choice_of_assistant(request)
+    known = Fact.objects.filter(owner=request.user, assistant=assistant)
+    current = known.current().order_by("-pinned", "-stated_at", "-id")
+    page = Paginator(current, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "assistants": assistants,
+        "assistant": assistant,
+        "page": page,
+        "facts": _with_earlier_values(list(page), known),
+        "remembers": Profile.of(request.user.pk).remembers,
+    }
+    return render(request, "memory/page.html", context)
 
 
 @private
 @require_http_methods(["GET", "POST"])
-def choose(request: UserRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = ownership.conversation(request.user, conversation_id)
-    policies = {name: kind.model_validate({}) for name, kind in POLICIES.items()}
-    policies[conversation.policy.policy] = conversation.policy
-    context: dict[str, object] = {"conversation": conversation}
+def add(request: UserRequest, slug: str) -> HttpResponse:
+    assistant = get_object_or_404(Assistant, slug=slug)
     if request.method == "GET":
-        context["forms"] = [OptionsForm(policy) for policy in policies.values()]
-        return render(request, "chat/memory.html", context)
-    policy = policies.get(request.POST.get("policy", ""))
-    if policy is None:
-        raise Refused("Choose one of the kinds of memory in the list.")
-    conversations.set_policy(conversation, OptionsForm(policy, request.POST).chosen())
-    context["window_start"] = transcript.window_start(conversation)
-    return render(request, "chat/window_start.html", context)
+        return render(request, "memory/add.html", {"fact": Fact(assistant=assistant)})
+    subject, value = request.POST.get("subject", ""), request.POST.get("value", "")
+    memory.add_fact(request.user, assistant, subject, value)
+    return redirect(reverse("memory", query={"assistant": slug}))
+
+
+@private
+@require_http_methods(["GET", "POST"])
+def edit(request: UserRequest, fact_id: int) -> HttpResponse:
+    fact = ownership.fact(request.user, fact_id)
+    if request.method == "GET":
+        return render(request, "memory/edit.html", {"fact": fact})
+    memory.edit_fact(fact, request.POST.get("value", ""))
+    messages.success(request, "The fact was changed.")
+    return HttpResponseClientRefresh()
+
+
+@private
+@require_POST
+def pin(request: UserRequest, fact_id: int) -> HttpResponse:
+    memory.pin_fact(ownership.fact(request.user, fact_id), "pinned" in request.POST)
+    return HttpResponseClientRefresh()
+
+
+@private
+@require_http_methods(["GET", "POST"])
+def forget(request: UserRequest, fact_id: int) -> HttpResponse:
+    fact = ownership.fact(request.user, fact_id)
+    if request.method == "GET":
+        return render(request, "memory/forget.html", {"fact": fact})
+    memory.forget_fact(fact)
+    messages.success(request, "The fact was forgotten.")
+    return HttpResponseClientRefresh()
+
+
+@private
+@require_http_methods(["GET", "POST"])
+def forget_everything(request: UserRequest) -> HttpResponse:
+    if request.method == "GET":
+        return render(request, "memory/forget_everything.html")
+    memory.forget_everything(request.user)
+    messages.success(request, "Everything was forgotten.")
+    return HttpResponseClientRefresh()
+
+
+@private
+@require_POST
+def switch(request: UserRequest) -> HttpResponse:
+    memory.set_remembers(request.user, "on" in request.POST)
+    return HttpResponseClientRefresh()
+
+
+def _with_earlier_values(
+    facts: Sequence[Fact], known: FactQuerySet
+) -> list[tuple[Fact, list[Fact]]]:
+    values = defaultdict(list)
+    for fact in known.filter(subject__in=[fact.subject for fact in facts]):
+        values[fact.subject].append(fact)
+    return [(fact, values[fact.subject][1:]) for fact in facts]

@@ -7,20 +7,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from conversations.models import Assistant, Conversation, ModelStatus
-from conversations.replies import receipts
+from conversations.replies import prompts, receipts
 from conversations.services import ownership, transcript
-from conversations.web.requests import UserRequest, number, private
+from conversations.web.requests import UserRequest, choice_of_assistant, number, private
 
 
 @private
 @require_safe
 def home(request: UserRequest) -> HttpResponse:
-    assistants = {assistant.slug: assistant for assistant in Assistant.objects.all()}
-    first = next(iter(assistants.values()), None)
-    assistant = assistants.get(request.GET.get("assistant", ""), first)
+    assistants, assistant = choice_of_assistant(request)
     context = {
-        "assistants": assistants.values(),
+        "assistants": assistants,
         "assistant": assistant,
+        "last_discussed": assistant and transcript.last_discussed(request.user, assistant),
         "model": assistant and ModelStatus.of(assistant.wanted_model),
         "request_key": uuid4(),
         "lifetime": Conversation.TEMPORARY_LIFETIME,
@@ -41,7 +40,7 @@ def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
         "model": ModelStatus.of(conversation.assistant.wanted_model),
         "page": page,
         "found": found,
-        "window_start": transcript.window_start(conversation),
+        "window_start": prompts.window_start(conversation),
         "request_key": uuid4(),
     }
     return render(request, "chat/conversation.html", context)

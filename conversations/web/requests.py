@@ -11,6 +11,7 @@ from django.http import HttpRequest, QueryDict
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
+from conversations.models import Assistant
 from conversations.services.errors import Refused
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -35,3 +36,10 @@ def parameter(data: QueryDict, name: str, field: forms.Field) -> Any:
 
 def number(data: QueryDict, name: str) -> int:
     return int(parameter(data, name, forms.IntegerField(min_value=0)))
+
+
+def choice_of_assistant(request: HttpRequest) -> tuple[list[Assistant], Assistant | None]:
+    """Every assistant, and the one that the address names, or else the first."""
+    by_slug = {assistant.slug: assistant for assistant in Assistant.objects.all()}
+    first = next(iter(by_slug.values()), None)
+    return list(by_slug.values()), by_slug.get(request.GET.get("assistant", ""), first)

@@ -4,13 +4,15 @@ from typing import cast
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from conversations.models import Assistant, Message, ModelStatus
-from conversations.services import chat, opening, ownership, transcript, waiting
+from conversations.replies import prompts
+from conversations.services import chat, memory, opening, ownership, transcript, waiting
 from conversations.web.requests import UserRequest, number, private
 
 HOLD_SECONDS = 10.0
@@ -68,6 +70,17 @@ def edit(request: UserRequest, message_id: int) -> HttpResponse:
 
 
 @private
+@require_http_methods(["GET", "POST"])
+def delete(request: UserRequest, message_id: int) -> HttpResponse:
+    message = ownership.message(request.user, message_id)
+    if request.method == "GET":
+        return render(request, "chat/delete_message.html", {"message": message})
+    memory.delete_message(message)
+    messages.success(request, "The message was deleted.")
+    return redirect(message.conversation)
+
+
+@private
 @require_safe
 async def poll(request: UserRequest, message_id: int) -> HttpResponse:
     """Held until the reply is no longer as the page has it, so text shows as it is written."""
@@ -90,13 +103,17 @@ def _changes(request: UserRequest, reply: Message) -> HttpResponse:
     data = request.POST or request.GET
     numbers = {reply.turn}
     if "last" in data:
-        missing = range(number(data, "last") + 1, chat.last_turn(conversation) + 1)
+        missing = range(number(data, "last") + 1, prompts.last_turn(conversation) + 1)
         if len(missing) > transcript.TURNS_PER_PAGE:
             return redirect(conversation)
         numbers.update(missing)
     turns = transcript.turns(conversation, numbers)
-    context: dict[str, object] = {"turns": turns, "assistant": conversation.assistant}
+    context: dict[str, object] = {
+        "turns": turns,
+        "conversation": conversation,
+        "assistant": conversation.assistant,
+    }
     if not any(message.is_unfinished for turn in turns for message in turn.current):
-        context["window_start"] = transcript.window_start(conversation)
+        context["window_start"] = prompts.window_start(conversation)
         context["model"] = ModelStatus.of(conversation.assistant.wanted_model)
     return render(request, "chat/changes.html", context)

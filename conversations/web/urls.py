@@ -1,13 +1,13 @@
 from django.urls import include, path
 
-from conversations.web import conversation_list, memory, pages, turns
+from conversations.web import conversation_list, memory, notes, pages, policy, search, turns
 
 conversation_patterns = [
     path("", pages.conversation, name="conversation"),
     path("earlier/", pages.earlier, name="earlier"),
     path("later/", pages.later, name="later"),
     path("send/", turns.send, name="send"),
-    path("memory/", memory.choose, name="choose_memory"),
+    path("policy/", policy.choose, name="choose_policy"),
     path("manage/", conversation_list.manage, name="manage"),
     path("rename/", conversation_list.rename, name="rename"),
     path("delete/", conversation_list.delete, name="delete"),
@@ -21,6 +21,19 @@ message_patterns = [
     path("retry/", turns.retry, name="retry"),
     path("continue/", turns.resume, name="continue"),
     path("edit/", turns.edit, name="edit"),
+    path("delete/", turns.delete, name="delete_message"),
+    path("note/", notes.check, name="check_note"),
+]
+
+memory_patterns = [
+    path("", memory.show, name="memory"),
+    path("switch/", memory.switch, name="switch_memory"),
+    path("forget/", memory.forget_everything, name="forget_everything"),
+    path("add/<slug:slug>/", memory.add, name="add_fact"),
+    path("<int:fact_id>/edit/", memory.edit, name="edit_fact"),
+    path("<int:fact_id>/pin/", memory.pin, name="pin_fact"),
+    path("<int:fact_id>/forget/", memory.forget, name="forget_fact"),
+    path("<int:fact_id>/undo/", notes.undo, name="undo_fact"),
 ]
 
 urlpatterns = [
@@ -28,6 +41,8 @@ urlpatterns = [
     path("start/", turns.start, name="start"),
     path("older/", conversation_list.older, name="older_conversations"),
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
+    path("search/", search.results, name="search"),
+    path("memory/", include(memory_patterns)),
     path("c/<uuid:conversation_id>/", include(conversation_patterns)),
     path("m/<int:message_id>/", include(message_patterns)),
 ]

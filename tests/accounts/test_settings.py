@@ -41,8 +41,27 @@ def test_outsider_neither_sees_nor_revokes_a_token(user, outsider, client):
     assert client.post(reverse("revoke_token", args=[user.api_tokens.get().pk])).status_code == 404
 
 
+def test_the_account_is_deleted_only_with_its_password(user, outsider, client, django_user_model):
+    client.force_login(user)
+
+    for wrong in ["", "a\x00b"]:
+        assert client.post(reverse("delete_account"), {"password": wrong}).status_code == 422
+    assert get_user(client) == user
+
+    client.post(reverse("delete_account"), {"password": PASSWORD})
+    assert get_user(client).is_anonymous
+    assert django_user_model.objects.get() == outsider
+
+
 @pytest.mark.parametrize(
-    "path", ["/settings", "/settings/password", "/settings/tokens", "/settings/tokens/1/revoke"]
+    "path",
+    [
+        "/settings",
+        "/settings/delete",
+        "/settings/password",
+        "/settings/tokens",
+        "/settings/tokens/1/revoke",
+    ],
 )
 def test_anonymous_is_sent_to_log_in(db, client, path):
     assert client.post(path).url.startswith(reverse("login"))

@@ -46,7 +46,8 @@ def test_a_changed_limit_moves_the_mark_and_shows_in_the_receipt(page):
     for text in ["One", "Two"]:
         ask(page, text)
     expect(page.locator("#window-start")).to_be_hidden()
-    button(page, "Memory").click()
+    button(page, "What is sent").click()
+    page.get_by_label("Last messages").check()
     page.get_by_label("Messages to send").fill("0")
     button(page, "Save").click()
     expect(page.locator("#dialog .problem")).to_contain_text("greater than or equal to 1")

@@ -46,6 +46,7 @@ def test_queued_replies_share_one_poll_and_an_idle_page_is_silent(page, site, ga
     expect(page.locator(".phase")).to_have_count(0)
     expect(replies(page)).to_have_text(["A", "B", "C"])
     assert page.evaluate("polls.most") == 1
+    expect(page.locator("[id^=check-]")).to_have_count(0)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.wait_for_timeout(1500)

@@ -1,6 +1,7 @@
 import pytest
 
 from conversations.models import Message
+from conversations.recall import facts
 
 
 @pytest.fixture
@@ -21,3 +22,17 @@ def fill():
         )
 
     return fill
+
+
+@pytest.fixture
+def tell(conversation, ask):
+    """Take a turn that states a fact, and return the fact."""
+
+    def tell(subject, value):
+        text = f"My {subject} is {value}"
+        question = conversation.messages.get(turn=ask(conversation, text).turn, role="user")
+        conversation.messages.update(mined=True)
+        whose = conversation.owner_id, conversation.assistant_id
+        return facts.state(*whose, subject, value, source=question, quote=text)
+
+    return tell

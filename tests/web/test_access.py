@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, reverse
 
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Fact, Message, Profile
 from conversations.web import urls
 
 
@@ -23,14 +23,18 @@ DATA = {"text": "Hi", "title": "Mine", "turn": 1, "seen": 0, "policy": "tokens"}
 
 
 @pytest.fixture
-def url(conversation, ask):
-    reply = ask(conversation, "My salary is 91,234")
-    values = {"conversation_id": conversation.pk, "message_id": reply.pk, "slug": "finance"}
+def url(conversation, tell):
+    values = {
+        "fact_id": tell("salary", "91,234").pk,
+        "conversation_id": conversation.pk,
+        "message_id": conversation.messages.last().pk,
+        "slug": "finance",
+    }
     return lambda name: reverse(name, kwargs={key: values[key] for key in ROUTES[name]})
 
 
 def stored():
-    return list(Conversation.objects.values()), list(Message.objects.values())
+    return [list(table.objects.values()) for table in [Conversation, Fact, Message, Profile]]
 
 
 @pytest.mark.parametrize("name", ROUTES)

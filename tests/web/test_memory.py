@@ -1,64 +1,61 @@
 import pytest
 from django.urls import reverse
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
-from conversations.memory import POLICIES, MessageWindow, TokenWindow
-from conversations.models import Receipt
-from conversations.services import conversations
-from conversations.templatetags.receipts import budget_segments
+from conversations.models import Assistant, Fact, Profile
+from conversations.services import memory
 
-
-@pytest.fixture
-def url(conversation):
-    return reverse("choose_memory", args=[conversation.pk])
+PAGE = reverse("memory")
 
 
-def test_the_form_has_every_option_of_every_policy(client, url):
-    response = client.get(url)
-    for name, kind in POLICIES.items():
-        for option in kind.model_fields.keys() - {"policy"}:
-            assertContains(response, f'name="{name}-{option}"')
+def test_a_fact_shows_its_quotation_date_source_and_earlier_values(client, tell):
+    facts = [tell("rent", "1200"), tell("rent", "<b>1450")]
+    response = client.get(PAGE)
+    assertContains(response, 'class="fact"', count=1)
+    current, earlier = response.text.partition('class="fact"')[2].split("1 earlier value")
+    assert "My rent is &lt;b&gt;1450" in current
+    assert f"{facts[1].stated_at:%b %Y}" in current
+    assert reverse("message", args=[facts[1].source_id]) in current
+    assert "My rent is 1200" in earlier
 
 
-@pytest.mark.parametrize("typed", ["4096", " 4,096 ", "4 096", "4.096", "４０９６"])
-def test_a_limit_is_read_as_people_type_it(client, conversation, url, typed):
-    client.post(url, {"policy": "tokens", "tokens-max_tokens": typed})
-    conversation.refresh_from_db()
-    assert conversation.policy == TokenWindow(max_tokens=4096)
+def test_each_assistant_and_user_has_facts_of_their_own(client, user, outsider):
+    tax = Assistant.objects.create(slug="tax", name="Tax", system_prompt=".")
+    client.post(reverse("add_fact", args=["tax"]), {"subject": "Band", "value": "Hig\x00her"})
+    assertContains(client.get(PAGE, {"assistant": tax.slug}), "Higher")
+    assertNotContains(client.get(PAGE), "Higher")
+    client.force_login(outsider)
+    assertNotContains(client.get(PAGE, {"assistant": tax.slug}), "Higher")
 
 
-@pytest.mark.parametrize("typed", ["", "0", "2.5", "many", "9" * 30])
-def test_a_bad_limit_is_refused_by_name(client, url, typed):
-    response = client.post(url, {"policy": "messages", "messages-max_messages": typed})
-    assertContains(response, "Messages to send", status_code=422)
-
-
-def test_the_mark_follows_the_limit_both_ways(client, conversation, fill, url):
-    fill(conversation, 10)
-    for limit, position in [(5, "8.5"), (1, "10.5"), (99, "0.5")]:
-        response = client.post(url, {"policy": "messages", "messages-max_messages": limit})
-        assertContains(response, f'data-position="{position}"')
-
-
-@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])
-def test_a_receipt_shows_what_was_sent_and_counts_the_rest(client, conversation, ask, headers):
-    conversations.set_policy(conversation, MessageWindow(max_messages=3))
-    for text in ["First", "<b>Second"]:
-        ask(conversation, text)
-    response = client.get(reverse("receipt", args=[ask(conversation, "Third").pk]), headers=headers)
-    for text in ["&lt;b&gt;Second", "2 earlier messages", "<dd>123</dd>", "Last messages (3)"]:
-        assertContains(response, text)
-    assert ("<html" in response.text) == (not headers)
-
-
-def test_the_bar_fills_the_context_whatever_the_layers():
-    receipt = Receipt(
-        context_tokens=1000, reply_reserve=250, margin=50, layer_tokens={"system": 100, "new": 200}
+@pytest.mark.parametrize("count", [21, 200])
+def test_pages_put_pinned_facts_first_in_a_fixed_number_of_queries(
+    client, conversation, django_assert_num_queries, count
+):
+    whose = {"owner": conversation.owner, "assistant": conversation.assistant}
+    Fact.objects.bulk_create(
+        Fact(subject=f"s{n}", value=value, pinned=n == 0, **whose)
+        for n in range(count)
+        for value in "ab"
     )
-    assert [(part.label, part.x, part.width) for part in budget_segments(receipt)] == [
-        ("Instructions", "0.00%", "10.00%"),
-        ("New", "10.00%", "20.00%"),
-        ("Free", "30.00%", "40.00%"),
-        ("Kept for the reply", "70.00%", "25.00%"),
-        ("Safety margin", "95.00%", "5.00%"),
-    ]
+    with django_assert_num_queries(8):
+        response = client.get(PAGE)
+    assertContains(response, 'class="fact"', count=20)
+    assert response.text.index("S0") < response.text.index(f"S{count - 1}")
+    assertContains(client.get(PAGE, {"page": 999}), "<bdi>S1</bdi>")
+
+
+@pytest.mark.parametrize(("value", "cause"), [(" ", "empty"), ("x" * 301, "limit is 300")])
+def test_a_bad_value_is_refused_and_the_old_one_stays(client, tell, value, cause):
+    url = reverse("edit_fact", args=[tell("rent", "1200").pk])
+    assertContains(client.post(url, {"value": value}), cause, status_code=422)
+    assert Fact.objects.get().value == "1200"
+
+
+def test_the_switch_and_forgetting_everything_touch_only_this_user(client, user, outsider, tell):
+    theirs = memory.add_fact(outsider, tell("rent", "1200").assistant, "rent", "900")
+    client.post(reverse("switch_memory"))
+    client.post(reverse("forget_everything"))
+    assertContains(client.get(PAGE), "Long-term memory is off")
+    assert Profile.of(outsider.pk).remembers
+    assert Fact.objects.get() == theirs

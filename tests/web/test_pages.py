@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
+from conversations.memory import MessageWindow
 from conversations.models import Assistant, Conversation, ModelStatus
-from conversations.services import conversations
+from conversations.services import conversations, memory
 
 
 def turns_in(response):
@@ -30,12 +31,27 @@ def test_the_empty_page_says_when_there_is_no_assistant(client):
     assertContains(client.get("/"), "No assistant yet")
 
 
+def test_the_greeting_names_the_last_conversation_that_may_be_remembered(client, user, fill):
+    tax = Assistant.objects.create(slug="tax", name="Tax", system_prompt=".")
+    older, wanted, forgotten = (conversations.start(user) for _ in range(3))
+    others = [conversations.start(user, temporary=True), conversations.start(user, tax.slug)]
+    for conversation in [older, wanted, forgotten, *others]:
+        fill(conversation, 2)
+    forgotten.messages.filter(turn=1).update(forgotten=True)
+    conversations.start(user, title="Empty")
+    assertContains(client.get("/"), f'talked about <a href="{wanted.get_absolute_url()}"')
+    memory.set_remembers(user, False)
+    assertNotContains(client.get("/"), "Welcome back")
+
+
 @pytest.mark.parametrize("turns", [12, 500])
 def test_a_conversation_opens_at_its_newest_page_in_a_fixed_number_of_queries(
     client, conversation, fill, django_assert_num_queries, turns
 ):
+    conversations.set_policy(conversation, MessageWindow())
     fill(conversation, turns)
-    with django_assert_num_queries(12):
+    conversation.messages.update(mined=True)
+    with django_assert_num_queries(13):
         response = client.get(conversation.get_absolute_url())
     assert turns_in(response) == list(range(turns - 9, turns + 1))
 

@@ -4,7 +4,7 @@ const CAUSES = {
   0: "The server cannot be reached. Check your connection, then try again.",
   400: "That is too large to send. Shorten it, or send it in parts.",
   403: "This page is out of date. Reload it; what you typed is kept.",
-  404: "This conversation has been deleted or has expired. Start a new one to go on.",
+  404: "This has been deleted or has expired. Reload the page, or start a new conversation.",
 };
 
 export function explain(xhr) {

@@ -1,0 +1,24 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from conversations.services import search
+from conversations.services.errors import Refused
+from conversations.web.requests import UserRequest, private
+
+PAGE_SIZE = 20
+
+
+@private
+@require_safe
+def results(request: UserRequest) -> HttpResponse:
+    try:
+        words = search.words_of(request.GET.get("q", ""))
+    except Refused as refusal:
+        return render(request, "search/page.html", {"refusal": refusal}, status=refusal.status)
+    found = search.messages_with(request.user, words)
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    hits = [(message, search.snippet(message.content, words)) for message in page]
+    context = {"query": " ".join(words), "page": page, "hits": hits}
+    return render(request, "search/page.html", context)
