@@ -6,11 +6,11 @@ from datetime import timedelta
 from itertools import groupby
 from operator import attrgetter
 
+from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, prefetch_related_objects
 from django.utils import timezone
 
-from django.contrib.auth.models import User
-from conversations.models import Assistant, Profile, (
+from conversations.models import (
     Conversation,
     Fact,
     Message,
