@@ -137,4 +137,5 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "conversations.tasks.sweep", "schedule": 3, "options": {"expires": 10}},
     "expire": {"task": "conversations.tasks.expire", "schedule": 30, "options": {"expires": 30}},
+    "tidy": {"task": "conversations.tasks.tidy", "schedule": 3600, "options": {"expires": 3600}},
 }

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 State = ModelStatus.State
 
 CHAT_STARTER = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+EMBED_STARTER = "hf:sentence-transformers/all-MiniLM-L6-v2"
 ROUND_SECONDS = 2
 FIRST_RETRY_SECONDS = 60
 LONGEST_RETRY_SECONDS = 6 * 3600
@@ -31,6 +32,8 @@ def wanted_models() -> dict[str, str]:
     """Each model in use, with the starter that may stand in for it, if any."""
     wanted = {assistant.wanted_model: "" for assistant in Assistant.objects.all()}
     wanted[settings.ADVISOR_MODEL] = "" if settings.ADVISOR_MODEL_IS_CHOSEN else CHAT_STARTER
+    if embedder := settings.ADVISOR_EMBED_MODEL:
+        wanted[embedder] = "" if settings.ADVISOR_EMBED_MODEL_IS_CHOSEN else EMBED_STARTER
     return wanted
 
 
@@ -176,5 +179,6 @@ def news_of(status: ModelStatus) -> str:
     if status.percent is not None:
         return f"{status.detail}: {status.percent // 5 * 5}%"
     if status.starter:
-        return f"{status.starter} stands in, and is not fit for advice. {status.detail}"
+        warning = ", and is not fit for advice" if status.starter == CHAT_STARTER else ""
+        return f"{status.starter} stands in{warning}. {status.detail}"
     return status.detail or f"The model {status.name} is ready."

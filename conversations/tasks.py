@@ -10,7 +10,10 @@ from django.db import transaction
 from kombu.exceptions import OperationalError
 
 from conversations import expiry
-from conversations.models import Conversation, Pulse
+from conversations.background.chores import any_due, do_chores
+from conversations.models import Conversation, Message, Pulse
+from conversations.recall import index as recall_index
+from conversations.recall import sqlite
 from conversations.replies import generation, lifecycle
 
 logger = logging.getLogger(__name__)
@@ -19,6 +22,25 @@ logger = logging.getLogger(__name__)
 @shared_task
 def answer() -> None:
     generation.answer_waiting()
+    wake(index)
+    if any_due():
+        wake(chores)
+
+
+@shared_task
+def chores() -> None:
+    do_chores()
+
+
+@shared_task
+def index() -> None:
+    """A backlog yields the processor to replies."""
+    recall_index.catch_up(lambda: not Message.objects.unfinished().exists())
+
+
+@shared_task
+def tidy() -> None:
+    sqlite.tidy()
 
 
 @shared_task
@@ -29,6 +51,10 @@ def sweep() -> None:
         logger.warning("interrupted_replies=%s", interrupted)
     for _ in lifecycle.ready().values("pk")[: lifecycle.free_calls()]:
         answer.delay()
+    if recall_index.is_behind():
+        index.delay()
+    if any_due():
+        chores.delay()
 
 
 @shared_task

@@ -4,14 +4,15 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field, TypeAdapter
 
+from conversations.memory.layered import Layered
 from conversations.memory.policy import Policy
 from conversations.memory.windows import MessageWindow, TokenWindow
 
-Choice = MessageWindow | TokenWindow
+Choice = Layered | MessageWindow | TokenWindow
 
 AnyPolicy = Annotated[Choice, Field(discriminator="policy")]
 POLICIES: dict[str, type[Policy]] = {kind().policy: kind for kind in get_args(Choice)}
-DEFAULT_POLICY = "messages"
+DEFAULT_POLICY = "layered"
 
 _adapter: TypeAdapter[Policy] = TypeAdapter(AnyPolicy)
 

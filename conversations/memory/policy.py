@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from conversations.memory.budget import Budget, QuestionTooLong
+from conversations.memory.past import Past
 from conversations.memory.prompt import Prompt, Turn
 
 
@@ -19,10 +21,13 @@ class Situation:
     history: Iterable[Turn]
     """Newest first, and read only as far as a policy needs."""
     budget: Budget
+    past: Past = field(default_factory=Past)
+    recall_tokens: int = 1024
+    today: date = field(default_factory=date.today)
 
     def bare_prompt(self) -> Prompt:
         """What is sent whatever the policy."""
-        return Prompt(self.system, self.question)
+        return Prompt(self.system, self.question, today=self.today)
 
     def room(self) -> int:
         """The tokens that the bare prompt leaves for memory."""

@@ -1,9 +1,14 @@
 """A prompt, kept in its parts so that a receipt can account for each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import date
 
-from conversations.llm.messages import ChatMessage
+from conversations.llm.messages import ChatMessage, Role
+from conversations.memory import notes
 from conversations.memory.budget import Budget
+from conversations.memory.notes import Excerpt, Fact, Summary
+
+CUT_MARK = "\n[… shortened …]\n"
 
 
 @dataclass(frozen=True)
@@ -12,10 +17,27 @@ class Turn:
 
     number: int
     messages: tuple[ChatMessage, ...]
+    cut: int | None = None
+    """The most characters of each message that are sent."""
 
     @classmethod
     def of(cls, number: int, question: str, answer: str) -> "Turn":
         return cls(number, (ChatMessage("user", question), ChatMessage("assistant", answer)))
+
+    def cut_to(self, characters: int | None) -> "Turn":
+        return replace(self, cut=characters)
+
+    @property
+    def sent(self) -> list[ChatMessage]:
+        return [_cut(message, self.cut) for message in self.messages]
+
+
+def _cut(message: ChatMessage, characters: int | None) -> ChatMessage:
+    text = message.content
+    if characters is None or len(text) <= characters + len(CUT_MARK):
+        return message
+    tail = characters // 3
+    return replace(message, content=text[: characters - tail] + CUT_MARK + text[len(text) - tail :])
 
 
 @dataclass(frozen=True)
@@ -24,16 +46,36 @@ class Prompt:
     question: str
     turns: tuple[Turn, ...] = ()
     """Oldest first."""
+    facts: tuple[Fact, ...] = ()
+    summary: Summary | None = None
+    new_facts: tuple[Fact, ...] = ()
+    recall: tuple[Excerpt, ...] = ()
+    today: date = field(default_factory=date.today)
+
+    @property
+    def first_turn(self) -> int | None:
+        return self.turns[0].number if self.turns else None
 
     def layers(self) -> dict[str, list[ChatMessage]]:
+        """From stable to volatile, since a server rereads everything after the first change."""
         return {
             "system": [ChatMessage("system", self.system)],
-            "window": [message for turn in self.turns for message in turn.messages],
+            **_note("facts", "system", notes.listed(notes.FACTS, self.facts)),
+            **_note("summary", "system", notes.summarised(self.summary)),
+            "window": [message for turn in self.turns for message in turn.sent],
+            **_note("new_facts", "user", notes.listed(notes.NEW_FACTS, self.new_facts)),
+            **_note("recall", "user", notes.quoted(self.recall, self.today)),
             "question": [ChatMessage("user", self.question)],
         }
 
     def tokens(self, budget: Budget) -> dict[str, int]:
         return {name: budget.cost(messages) for name, messages in self.layers().items()}
+
+    def cost_of(self, layer: str, budget: Budget) -> int:
+        return budget.cost(self.layers().get(layer, []))
+
+    def spare(self, budget: Budget) -> int:
+        return budget.for_prompt - sum(self.tokens(budget).values())
 
     def messages(self) -> list[ChatMessage]:
         """What the model is sent. Neighbours of one role are joined, as servers differ there."""
@@ -46,3 +88,7 @@ class Prompt:
                 else:
                     joined.append(message)
         return joined
+
+
+def _note(layer: str, role: Role, text: str) -> dict[str, list[ChatMessage]]:
+    return {layer: [ChatMessage(role, text)]} if text else {}

@@ -15,7 +15,7 @@ def newest_turns(history: Iterable[Turn], budget: Budget, tokens: int) -> tuple[
     """The unbroken run of newest turns that fits, oldest first."""
     kept = []
     for turn in history:
-        tokens -= budget.cost(turn.messages)
+        tokens -= budget.cost(turn.sent)
         if tokens < 0:
             break
         kept.append(turn)

@@ -1,4 +1,8 @@
+from typing import Self
+
 from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Substr
 
 from conversations.models.conversation import Conversation
 from conversations.models.message import Message
@@ -7,6 +11,17 @@ from conversations.models.message import Message
 def scope_of(conversation: Conversation) -> str:
     """Each assistant has its own memory of each user."""
     return f"{conversation.owner_id}:{conversation.assistant_id}"
+
+
+class PassageQuerySet(models.QuerySet["Passage"]):
+    def not_embedded_by(self, model: str) -> Self:
+        # Two ranges, because "not equal" would read the whole table.
+        return self.filter(Q(embedder__lt=model) | Q(embedder__gt=model))
+
+    def texts(self, *fields: str) -> models.QuerySet:
+        """Rows of the given fields, followed by the passage's text."""
+        text = Substr("message__content", F("start") + 1, F("end") - F("start"))
+        return self.values_list(*fields, text)
 
 
 class Passage(models.Model):
@@ -25,10 +40,12 @@ class Passage(models.Model):
     vector = models.BinaryField(null=True, help_text="Float16. Empty if the embedder refused it.")
     sketch = models.TextField(blank=True, help_text="The vector's signs, as hexadecimal bits.")
 
+    objects = PassageQuerySet.as_manager()
+
     class Meta:
         indexes = [
             models.Index(fields=["conversation", "position"], name="passage_neighbours"),
-            models.Index(fields=["scope", "embedder"], name="passage_scope"),
+            models.Index(fields=["scope", "embedder", "sketch"], name="passage_scope"),
         ]
 
     def __str__(self) -> str:

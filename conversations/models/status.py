@@ -80,6 +80,8 @@ class Lease(models.Model):
     until = models.DateTimeField(default=timezone.now)
 
     TERM = timedelta(seconds=30)
+    pause = timedelta(0)
+    """How long the job rests when its holder lets go: set it to back off from a fault."""
 
     def __str__(self) -> str:
         return self.name
@@ -97,7 +99,7 @@ class Lease(models.Model):
         try:
             yield lease
         finally:
-            lease.renew(timedelta(0))
+            lease.renew(lease.pause)
 
     def renew(self, term: timedelta = TERM) -> bool:
         """False if it ran out and was taken by another."""

@@ -111,7 +111,7 @@ class Generation:
 
     def _question(self) -> str:
         turn = self.conversation.messages.current().filter(turn=self.reply.turn)
-        question = turn.filter(role=Message.Role.USER).first()
+        question = turn.sendable().filter(role=Message.Role.USER).first()
         if question is None:
             raise lifecycle.ClaimLost
         return question.content

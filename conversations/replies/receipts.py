@@ -6,8 +6,9 @@ from itertools import takewhile
 
 from django.db import transaction
 
-from conversations.memory import Budget, Prompt
-from conversations.models import Message, Receipt, SystemPrompt
+from conversations.memory import Budget, Prompt, notes
+from conversations.models import Fact, Message, Receipt, SystemPrompt
+from conversations.recall import past
 from conversations.replies import lifecycle
 from conversations.replies.history import turns_before
 
@@ -23,8 +24,15 @@ def record(
         model=model,
         memory=reply.conversation.memory,
         system_prompt=SystemPrompt.of(prompt.system),
-        first_turn=prompt.turns[0].number if prompt.turns else reply.turn,
+        first_turn=prompt.first_turn or reply.turn,
         window_messages=len(prompt.layers()["window"]),
+        sources={
+            "facts": [fact.id for fact in prompt.facts],
+            "summary": [prompt.summary.id] if prompt.summary else [],
+            "new_facts": [fact.id for fact in prompt.new_facts],
+            "recall": [excerpt.id for excerpt in prompt.recall],
+        },
+        cuts={turn.number: turn.cut for turn in prompt.turns if turn.cut is not None},
         context_tokens=budget.context,
         reply_reserve=budget.reply_reserve,
         margin=budget.margin,
@@ -44,22 +52,35 @@ class Reading:
     left_out: int
     """Messages of the conversation from before the window."""
     since_deleted: int
-    """Messages that were sent, and can no longer be shown."""
+    """Messages and notes that were sent, and can no longer be shown."""
 
 
 def read(receipt: Receipt) -> Reading:
-    reply = receipt.reply
-    history = reply.conversation.messages.current_at(receipt.created_at)
+    reply, conversation = receipt.reply, receipt.reply.conversation
+    history = conversation.messages.current_at(receipt.created_at)
     window = takewhile(lambda t: t.number >= receipt.first_turn, turns_before(history, reply.turn))
-    question = history.filter(turn=reply.turn, role=Message.Role.USER).first()
+    question = history.sendable().filter(turn=reply.turn, role=Message.Role.USER).first()
+    summary = conversation.summaries.filter(pk__in=receipt.sources.get("summary", [])).first()
     prompt = Prompt(
         system=receipt.system_prompt.text,
         question=question.content if question else "",
-        turns=tuple(window)[::-1],
+        turns=tuple(turn.cut_to(receipt.cuts.get(str(turn.number))) for turn in window)[::-1],
+        facts=_facts(receipt, "facts"),
+        summary=summary and notes.Summary(summary.pk, summary.text),
+        new_facts=_facts(receipt, "new_facts"),
+        recall=tuple(past.excerpts(receipt.sources.get("recall", []))),
+        today=receipt.created_at.date(),
     )
+    sent = receipt.window_messages + 1 + sum(map(len, receipt.sources.values()))
+    shown = [*prompt.layers()["window"], *prompt.facts, *prompt.new_facts, *prompt.recall]
     return Reading(
         receipt,
         prompt,
         left_out=history.filter(turn__lt=receipt.first_turn).exclude(content="").count(),
-        since_deleted=receipt.window_messages - len(prompt.layers()["window"]),
+        since_deleted=sent - len(shown) - bool(question) - bool(summary),
     )
+
+
+def _facts(receipt: Receipt, layer: str) -> tuple[notes.Fact, ...]:
+    facts = Fact.objects.filter(pk__in=receipt.sources.get(layer, [])).order_by("pk")
+    return tuple(past.as_notes(facts, receipt.reply.conversation))

@@ -1,17 +1,16 @@
 """Taking turns: send, stop, retry, edit, and a preview of what sending would do."""
 
 from django.db import transaction
-from django.db.models import Max
 from django.http import Http404
 from django.utils import timezone
 
 from conversations import tasks
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
-from conversations.models import Conversation, Message, ModelStatus
+from conversations.models import Conversation, Message
 from conversations.models.access import digest_of
 from conversations.recall import forgetting
 from conversations.replies import lifecycle
-from conversations.replies.prompts import budget_for, situation_for
+from conversations.replies.prompts import last_turn, next_situation
 from conversations.services.errors import Conflict, Refused
 from conversations.text import one_line, storable
 
@@ -78,10 +77,6 @@ def preview(conversation: Conversation, text: str) -> tuple[Prompt, Budget]:
     return conversation.policy.build(situation), situation.budget
 
 
-def last_turn(conversation: Conversation) -> int:
-    return conversation.messages.aggregate(last=Max("turn"))["last"] or 0
-
-
 def _acceptable(conversation: Conversation, text: str) -> Situation:
     """The situation that a question would be asked in, unless it must be refused."""
     text = storable(text).replace("\r\n", "\n").strip()
@@ -92,8 +87,7 @@ def _acceptable(conversation: Conversation, text: str) -> Situation:
             f"The message has {len(text):,} characters, and the limit is "
             f"{Message.MAX_CHARACTERS:,}. Shorten it, or send it in parts."
         )
-    budget = budget_for(ModelStatus.of(conversation.assistant.wanted_model).context_tokens)
-    situation = situation_for(conversation, last_turn(conversation) + 1, text, budget)
+    situation = next_situation(conversation, text)
     try:
         situation.room()
     except QuestionTooLong as error:

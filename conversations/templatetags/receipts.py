@@ -1,4 +1,4 @@
-"""Drawing a receipt. A layer that has no label here is shown under its own name."""
+"""Drawing a receipt."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,7 +10,15 @@ from conversations.models import Receipt
 
 register = template.Library()
 
-LABELS = {"system": "Instructions", "window": "Recent messages", "question": "Question"}
+LABELS = {
+    "system": "Instructions",
+    "facts": "Facts about you",
+    "summary": "Summary of earlier turns",
+    "window": "Recent messages",
+    "new_facts": "Further facts",
+    "recall": "Recalled passages",
+    "question": "Question",
+}
 COLOURS = 7
 
 
@@ -25,7 +33,7 @@ class Segment:
 
 @register.filter
 def layer_label(name: str) -> str:
-    return LABELS.get(name, name.replace("_", " ").capitalize())
+    return LABELS[name]
 
 
 @register.filter
@@ -35,7 +43,8 @@ def budget_segments(receipt: Receipt) -> list[Segment]:
     parts = [
         *(
             (layer_label(name), tokens, f"layer-{index % COLOURS}")
-            for index, (name, tokens) in enumerate(receipt.layer_tokens.items())
+            for index, name in enumerate(LABELS)
+            if (tokens := receipt.layer_tokens.get(name)) is not None
         ),
         ("Free", max(receipt.context_tokens - receipt.estimated_tokens - held_back, 0), "free"),
         ("Kept for the reply", receipt.reply_reserve, "reserve"),

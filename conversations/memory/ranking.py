@@ -1,0 +1,66 @@
+"""Which passages are worth their tokens. The database supplies matches; this orders them."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+Scores = dict[int, float]
+
+# An answer is often next to the message that matches: what a match lends, by distance.
+LENT = {-2: 0.2, -1: 0.3, 1: 0.4, 2: 0.25}
+LENT_TO_CONVERSATION = 0.3
+# Long messages match more by chance, and crowd out short ones.
+TYPICAL_CHARACTERS = 300
+LENGTH_PENALTY = 0.8
+# A match this far ahead of every other message is what was asked for, however long it is.
+STANDS_OUT = 1.25
+WORTHWHILE = 0.1
+
+
+@dataclass(frozen=True)
+class Place:
+    id: int
+    conversation: Hashable
+    position: int
+    message_length: int
+
+    @property
+    def message(self) -> tuple[Hashable, int]:
+        return self.conversation, self.position
+
+
+def combined(by_words: Scores, by_meaning: Scores) -> Scores:
+    """Each kind of evidence counts up to one."""
+    total: Scores = defaultdict(float)
+    for scores in (by_words, by_meaning):
+        best = max(scores.values(), default=0) or 1
+        for passage, score in scores.items():
+            total[passage] += score / best
+    return dict(total)
+
+
+def ranked(matches: Scores, places: Iterable[Place]) -> list[int]:
+    """Ids, best first. `places` holds the matches and their neighbours."""
+    places = list(places)
+    of_message: dict[tuple[Hashable, int], float] = defaultdict(float)
+    of_conversation: dict[Hashable, float] = defaultdict(float)
+    for place in places:
+        score = matches.get(place.id, 0)
+        of_message[place.message] = max(of_message[place.message], score)
+        of_conversation[place.conversation] = max(of_conversation[place.conversation], score)
+
+    def worth(place: Place) -> float:
+        score = (
+            matches.get(place.id, 0) + LENT_TO_CONVERSATION * of_conversation[place.conversation]
+        )
+        for distance, share in LENT.items():
+            score += share * of_message.get((place.conversation, place.position - distance), 0)
+        return float(score / max(place.message_length / TYPICAL_CHARACTERS, 1) ** LENGTH_PENALTY)
+
+    scores = {place.id: worth(place) for place in places}
+    best = max(scores.values(), default=0)
+    first, second, *_ = [*sorted(of_message.values(), reverse=True), 0, 0]
+    if first > second * STANDS_OUT:
+        scores.update({place.id: best for place in places if matches.get(place.id) == first})
+    kept = [passage for passage, score in scores.items() if score >= best * WORTHWHILE]
+    return sorted(kept, key=lambda passage: (scores[passage], passage), reverse=True)

@@ -1,0 +1,101 @@
+"""Keeping the index up with history: by words at once, by meaning as the embedder allows."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from conversations.llm.errors import ModelError, Rejected
+from conversations.models import Assistant, Lease, Message, Passage
+from conversations.models.access import digest_of
+from conversations.models.message import UNFINISHED, MessageQuerySet
+from conversations.recall import embedding
+from conversations.recall.passages import passages_of
+
+logger = logging.getLogger(__name__)
+
+MESSAGES_PER_BATCH = 200
+PASSAGES_PER_CALL = 8
+CALL_SECONDS = 25
+PAUSE_AFTER_FAULT = timedelta(seconds=5)
+PAUSE_AFTER_REFUSAL = timedelta(minutes=10)
+
+
+def catch_up(may_go_on: Callable[[], bool] = lambda: True) -> None:
+    """`may_go_on` is asked between calls to the embedder, so each run makes some progress."""
+    with Lease.on("index") as lease:
+        while lease and _split_batch() and lease.renew():
+            pass
+    if not (model := embedding.embedder()):
+        return
+    with Lease.on(f"embed:{digest_of(model)[:16]}") as lease:
+        try:
+            while lease and _embed_batch(model) and lease.renew() and may_go_on():
+                pass
+        except ModelError as error:
+            logger.warning("embedding failed=%s", error.code)
+            assert lease
+            lease.pause = PAUSE_AFTER_REFUSAL if type(error) is Rejected else PAUSE_AFTER_FAULT
+
+
+def is_behind() -> bool:
+    model = embedding.embedder()
+    return _to_split().exists() or bool(model and Passage.objects.not_embedded_by(model).exists())
+
+
+def unindexed(user: User) -> int:
+    """How many of a user's messages cannot yet be found in every way that is available."""
+    waiting = Message.objects.owned_by(user).memorable().filter(indexed=False).count()
+    if model := embedding.embedder():
+        scopes = [f"{user.pk}:{pk}" for pk in Assistant.objects.values_list("pk", flat=True)]
+        lacking = Passage.objects.filter(scope__in=scopes).not_embedded_by(model)
+        waiting += lacking.values("message").distinct().count()
+    return waiting
+
+
+def _to_split() -> MessageQuerySet:
+    return Message.objects.filter(indexed=False).exclude(status__in=UNFINISHED)
+
+
+def _split_batch() -> bool:
+    newest = _to_split().select_related("conversation").defer("reasoning").order_by("-id")
+    messages = list(newest[:MESSAGES_PER_BATCH])
+    if not messages:
+        return False
+    passages = [passage for message in reversed(messages) for passage in passages_of(message)]
+    batch = Message.objects.filter(pk__in=[message.pk for message in messages], indexed=False)
+    with transaction.atomic():
+        # Chosen under lock, since a message may have been deleted or forgotten meanwhile.
+        kept = set(batch.memorable().select_for_update().values_list("pk", flat=True))
+        Passage.objects.bulk_create(p for p in passages if p.message_id in kept)
+        batch.update(indexed=True)
+    return True
+
+
+def _embed_batch(model: str) -> bool:
+    newest = Passage.objects.not_embedded_by(model).order_by("-id").values_list("pk", flat=True)
+    texts = dict(Passage.objects.filter(pk__in=list(newest[:PASSAGES_PER_CALL])).texts("pk"))
+    if not texts:
+        return False
+    try:
+        _embed(model, texts)
+    except Rejected:
+        # If this is refused too, the fault is the model's and not a passage's.
+        embedding.embed(model, ["hello"], "passage", CALL_SECONDS)
+        for pk, text in texts.items():
+            try:
+                _embed(model, {pk: text})
+            except Rejected:
+                Passage.objects.filter(pk=pk).update(embedder=model, vector=None, sketch="")
+    return True
+
+
+def _embed(model: str, texts: dict[int, str]) -> None:
+    vectors = embedding.embed(model, list(texts.values()), "passage", CALL_SECONDS)
+    with transaction.atomic():
+        for pk, vector in zip(texts, vectors, strict=True):
+            Passage.objects.filter(pk=pk).update(
+                embedder=model, vector=embedding.packed(vector), sketch=embedding.sketch(vector)
+            )
