@@ -1,0 +1,59 @@
+"""Working through facts and summaries while no user is waiting for the model."""
+
+import logging
+
+from conversations.background import extraction, summaries
+from conversations.background.idle import Interrupted, is_idle
+from conversations.llm import errors
+from conversations.models import Lease, Setback
+
+logger = logging.getLogger(__name__)
+
+Chore = extraction.Extraction | summaries.Summarising
+
+NAME = "chores"
+TRIES = 5
+# An absent model says nothing against the chore. This many tries take about a day.
+TRIES_WITHOUT_A_MODEL = 150
+
+
+def any_due() -> bool:
+    return _may_work() and (extraction.due().exists() or summaries.due().exists())
+
+
+def do_chores() -> None:
+    with Lease.on(NAME) as lease:
+        while lease and lease.renew() and _may_work() and (chore := _next()):
+            try:
+                chore.run(lease)
+            except Interrupted:
+                return
+            except (errors.Unreachable, errors.ModelMissing) as error:
+                logger.warning("chore=%s failed=%s", type(chore).__name__, error.code)
+                _put_off(chore, TRIES_WITHOUT_A_MODEL)
+            except errors.ModelError as error:
+                logger.warning("chore=%s failed=%s", type(chore).__name__, error.code)
+                _put_off(chore, TRIES)
+            except Exception:
+                logger.exception("chore=%s failed=internal", type(chore).__name__)
+                _put_off(chore, TRIES)
+            else:
+                Setback.clear(NAME)
+
+
+def _may_work() -> bool:
+    return is_idle() and not Setback.delays(NAME)
+
+
+def _next() -> Chore | None:
+    if message := extraction.due().select_related("conversation__assistant").first():
+        return extraction.Extraction(message)
+    if receipt := summaries.due().select_related("reply__conversation__assistant").first():
+        return summaries.Summarising(receipt)
+    return None
+
+
+def _put_off(chore: Chore, tries: int) -> None:
+    if Setback.record(NAME) >= tries:
+        chore.close()
+        Setback.clear(NAME)

@@ -1,0 +1,92 @@
+"""Calling the chat model for background work, in the time that no user wants it."""
+
+import logging
+import time
+from bisect import bisect_right
+from contextlib import closing
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from conversations.llm import errors
+from conversations.llm.messages import ChatMessage, ChatRequest, Text
+from conversations.llm.pacing import in_batches
+from conversations.model_server import chat_client
+from conversations.models import Assistant, Lease, Message, ModelStatus
+from conversations.replies.prompts import budget_for
+
+logger = logging.getLogger(__name__)
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+LOOK_UP_SECONDS = 0.1
+RENEW_SECONDS = 5
+REPLY_TOKENS = 600
+
+
+class Interrupted(Exception):
+    """A user wants the model, or another worker has taken the work over."""
+
+
+def is_idle() -> bool:
+    return not Message.objects.unfinished().exists()
+
+
+class IdleModel:
+    """The model and context that an assistant's replies use: any other would force a reload."""
+
+    def __init__(self, assistant: Assistant, lease: Lease) -> None:
+        status = ModelStatus.of(assistant.wanted_model)
+        if status.is_preparing:
+            raise errors.ModelMissing(status.name)
+        self.name = status.serving
+        self.lease = lease
+        self.budget = budget_for(chat_client().describe(self.name).context_tokens)
+
+    def room_beside(self, instructions: str) -> int:
+        """The tokens that are left for the text to work on."""
+        return self.budget.for_prompt - self.budget.cost(_messages(instructions, ""))
+
+    def clipped(self, text: str, tokens: int) -> str:
+        """Ends between words, where there are any, since half a figure is another figure."""
+        count = self.budget.count
+        if count(text) <= tokens:
+            return text
+        length = bisect_right(range(len(text)), tokens, key=lambda end: count(f"{text[:end]} …"))
+        start = text[: max(length - 1, 0)]
+        return f"{start.rpartition(' ')[0] if ' ' in start[-40:] else start} …"
+
+    def ask(self, instructions: str, text: str, shape: type[Answer]) -> Answer | None:
+        """None if there is no usable answer, and asking again would not bring one."""
+        request = ChatRequest(
+            model=self.name,
+            messages=_messages(instructions, text),
+            context_tokens=self.budget.context,
+            reply_tokens=min(REPLY_TOKENS, self.budget.context - self.budget.for_prompt),
+            temperature=0,
+            schema=shape.model_json_schema(),
+        )
+        try:
+            return shape.model_validate_json(self._stream(request))
+        except (errors.Rejected, errors.Overflow, ValidationError) as error:
+            logger.warning("background=%s skipped=%s", shape.__name__, type(error).__name__)
+            return None
+
+    def _stream(self, request: ChatRequest) -> str:
+        written, renew_at = "", 0.0
+        if not is_idle():
+            raise Interrupted
+        with closing(in_batches(chat_client().chat(request), LOOK_UP_SECONDS)) as batches:
+            for batch in batches:
+                written += "".join(event.text for event in batch if isinstance(event, Text))
+                if not is_idle():
+                    raise Interrupted
+                if time.monotonic() >= renew_at:
+                    renew_at = time.monotonic() + RENEW_SECONDS
+                    if not self.lease.renew():
+                        raise Interrupted
+        return written
+
+
+def _messages(instructions: str, text: str) -> list[ChatMessage]:
+    return [ChatMessage("system", instructions), ChatMessage("user", text)]
