@@ -10,12 +10,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, prefetch_related_objects
 from django.utils import timezone
 
-from conversations.models import (
-    Conversation,
-    Fact,
-    Message,
-    Receipt,
-)
+from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt
 from conversations.replies.prompts import last_turn
 
 TURNS_PER_PAGE = 10
