@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from conversations.web import conversation_list, memory, notes, pages, policy, search, turns
+from conversations.web import (
+    conversation_list,
+    memory,
+    notes,
+    pages,
+    policy,
+    search,
+    transfer,
+    turns,
+)
 
 conversation_patterns = [
     path("", pages.conversation, name="conversation"),
@@ -9,6 +18,7 @@ conversation_patterns = [
     path("send/", turns.send, name="send"),
     path("policy/", policy.choose, name="choose_policy"),
     path("manage/", conversation_list.manage, name="manage"),
+    path("markdown/", transfer.export_markdown, name="export_markdown"),
     path("rename/", conversation_list.rename, name="rename"),
     path("delete/", conversation_list.delete, name="delete"),
 ]
@@ -43,6 +53,9 @@ urlpatterns = [
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
     path("search/", search.results, name="search"),
     path("memory/", include(memory_patterns)),
+    path("transfer/", transfer.page, name="transfer"),
+    path("transfer/export/", transfer.export_json, name="export_json"),
+    path("transfer/progress/", transfer.progress, name="import_progress"),
     path("c/<uuid:conversation_id>/", include(conversation_patterns)),
     path("m/<int:message_id>/", include(message_patterns)),
 ]

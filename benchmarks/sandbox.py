@@ -1,0 +1,50 @@
+"""A database of the benchmarks' own. Import the application only once it is open."""
+
+import io
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import django
+from django.core.management import call_command
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+
+@contextmanager
+def sandbox(data_dir: Path | None = None) -> Iterator[None]:
+    """Start Django on `data_dir`, or on a folder that is deleted afterwards."""
+    with TemporaryDirectory(prefix="advisor-benchmark-") as scratch:
+        os.environ["ADVISOR_DATA_DIR"] = str(data_dir or scratch)
+        os.environ["DJANGO_SETTINGS_MODULE"] = "advisor_site.settings"
+        for real_service in ["DATABASE_URL", "REDIS_URL"]:
+            os.environ.pop(real_service, None)
+        django.setup()
+        call_command("migrate", verbosity=0)
+        yield
+
+
+def user_with(name: str, conversations: list[dict[str, Any]]) -> "User":
+    """A user who has imported these conversations."""
+    from django.contrib.auth.models import User
+
+    from conversations.services.transfer import import_file
+
+    user, _ = User.objects.get_or_create(username=name)
+    import_file(user, io.BytesIO(json.dumps({"conversations": conversations}).encode()))
+    return user
+
+
+def index_everything() -> None:
+    from django.contrib.auth.models import User
+
+    from conversations.recall import index
+
+    index.catch_up()
+    if left := sum(index.unindexed(user) for user in User.objects.all()):
+        raise SystemExit(f"{left} messages were not indexed. Check the embedding model.")

@@ -1,0 +1,1 @@
+"""Export and import: the file format, writing it, and adding it to what a user has."""

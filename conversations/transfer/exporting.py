@@ -1,0 +1,73 @@
+"""A user's export, written a message at a time, so that its size does not matter."""
+
+from collections.abc import AsyncIterable, AsyncIterator
+
+from asgiref.sync import sync_to_async
+from django.contrib.auth.models import User
+from django.db.models import Prefetch
+
+from conversations.models import Conversation, Fact, Profile
+from conversations.models.message import MessageQuerySet
+from conversations.transfer.format import (
+    Archive,
+    ConversationEntry,
+    Entry,
+    FactEntry,
+    MessageEntry,
+    ReplacedEntry,
+)
+
+ROWS_PER_QUERY = 200
+FACTS = Fact.objects.select_related("assistant").order_by("stated_at", "id")
+
+Pieces = AsyncIterator[str]
+
+
+async def export(user: User) -> Pieces:
+    profile = await sync_to_async(Profile.of)(user.pk)
+    archive = Archive.of(profile, conversations=())
+    async for piece in _object(archive, conversations=_conversations(user), facts=_facts(user)):
+        yield piece
+    yield "\n"
+
+
+async def _conversations(user: User) -> AsyncIterator[Pieces]:
+    owned = Conversation.objects.owned_by(user).select_related("assistant")
+    async for row in owned.order_by("created_at", "id").aiterator(ROWS_PER_QUERY):
+        entry = ConversationEntry.of(
+            row, session_id=str(row.pk), assistant=row.assistant.slug, messages=()
+        )
+        yield _object(
+            entry,
+            messages=_messages(row.messages.current(), MessageEntry),
+            replaced=_messages(row.messages.exclude(replaced_at=None), ReplacedEntry),
+        )
+
+
+async def _messages(rows: MessageQuerySet, kind: type[MessageEntry]) -> AsyncIterator[Pieces]:
+    async for row in rows.prefetch_related(Prefetch("facts", FACTS)).aiterator(ROWS_PER_QUERY):
+        yield _object(kind.of(row, facts=[_fact(fact) for fact in row.facts.all()]))
+
+
+async def _facts(user: User) -> AsyncIterator[Pieces]:
+    async for row in FACTS.filter(owner=user, source=None).aiterator(ROWS_PER_QUERY):
+        yield _object(_fact(row))
+
+
+def _fact(row: Fact) -> FactEntry:
+    return FactEntry.of(row, assistant=row.assistant.slug)
+
+
+async def _object(entry: Entry, **lists: AsyncIterable[Pieces]) -> Pieces:
+    """An entry as JSON, with its long lists filled in as they are read."""
+    yield entry.model_dump_json(exclude=set(lists)).removesuffix("}")
+    for name, items in lists.items():
+        yield f',"{name}":['
+        separator = "\n"
+        async for item in items:
+            async for piece in item:
+                yield separator + piece
+                separator = ""
+            separator = ",\n"
+        yield "]"
+    yield "}"

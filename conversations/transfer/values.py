@@ -1,0 +1,45 @@
+"""The values in a file, as people and other programs spell them."""
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from conversations.text import one_line, storable
+
+YEARS = range(1900, 3000)
+
+
+def _storable(value: Any) -> Any:
+    return storable(value) if isinstance(value, str) else value
+
+
+def _lower_case(value: Any) -> Any:
+    return storable(value).strip().lower() if isinstance(value, str) else value
+
+
+def _iso_8601(value: Any) -> Any:
+    """Pydantic alone would read "20240131" as seconds since 1970."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return datetime.fromisoformat(value.strip().upper())
+    except ValueError:
+        raise ValueError("Write it in ISO 8601, such as 2025-01-31T09:30:00Z") from None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if moment.year not in YEARS:
+        raise ValueError(f"The year should be from {YEARS[0]} to {YEARS[-1]}")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def shortened_to(length: int) -> AfterValidator:
+    return AfterValidator(partial(one_line, length=length))
+
+
+ANY_CASE = BeforeValidator(_lower_case)
+
+Text = Annotated[str, BeforeValidator(_storable)]
+Moment = Annotated[datetime, BeforeValidator(_iso_8601), AfterValidator(_in_utc)]

@@ -1,0 +1,52 @@
+import json
+
+from conversations.recall import index
+from conversations.services import transfer
+from tests.api.conftest import api_for
+from tests.transfer.conftest import body_of, file_of, talk
+
+
+def test_import_then_export(api, outsider):
+    (pk,) = api.call("POST", "/import", file_of(talk("Hi", "Hello"))).json()["sessionIds"]
+
+    (entry,) = json.loads(body_of(api.call("GET", "/export")))["conversations"]
+    assert entry["sessionId"] == pk
+    assert [message["content"] for message in entry["messages"]] == ["Hi", "Hello"]
+    assert json.loads(body_of(api_for(outsider).call("GET", "/export")))["conversations"] == []
+
+
+def test_only_import_takes_a_large_body(api, conversation, monkeypatch):
+    text = "word " * 600_000
+
+    assert api.call("POST", "/import", file_of(talk(text))).status_code == 200
+    assert api.call(
+        "POST", f"/sessions/{conversation.pk}/preview", {"message": text}
+    ).status_code in {400, 413}
+
+    monkeypatch.setattr(transfer, "MAX_BYTES", len(text))
+    assert api.call("POST", "/import", file_of(talk(text))).status_code == 413
+
+
+def test_memory_counts_what_is_still_to_index(api, outsider, settings):
+    settings.ADVISOR_EMBED_MODEL = ""
+    api.call("POST", "/import", file_of(talk("My rent is 1200", "That is a fair rent")))
+    assert api.call("GET", "/memory").json()["unindexed"] == 2
+    assert api_for(outsider).call("GET", "/memory").json()["unindexed"] == 0
+
+    index.catch_up()
+
+    assert api.call("GET", "/memory").json()["unindexed"] == 0
+
+
+def test_memory_shows_current_facts_with_their_history(api, user, outsider, conversation):
+    source = conversation.messages.create(turn=1, role="user", content="Rent is now 1450")
+    rent = {"assistant": conversation.assistant, "subject": "rent"}
+    user.facts.create(**rent, value="1200")
+    user.facts.create(**rent, value="1450", quote="now 1450", source=source)
+
+    (fact,) = api.call("GET", "/memory").json()["facts"]
+
+    assert (fact["value"], fact["quote"], fact["assistant"]) == ("1450", "now 1450", "finance")
+    assert fact["source"] == {"sessionId": str(conversation.pk), "messageId": source.pk}
+    assert [(old["value"], old["source"]) for old in fact["earlier"]] == [("1200", None)]
+    assert api_for(outsider).call("GET", "/memory").json()["facts"] == []
