@@ -2,11 +2,9 @@
 
 import re
 
-import httpx
 import pytest
 
-from conversations.llm.ollama import local_name
-from tests.support.ollama import CHAT_MODEL, EMBED_MODEL
+from tests.support.ollama import CHAT_MODEL
 from tests.support.stack import Stack, eventually, send, start_conversation
 
 pytestmark = pytest.mark.ollama
@@ -23,7 +21,7 @@ def stack(ollama, tmp_path_factory):
         ADVISOR_CONTEXT_TOKENS=str(CONTEXT),
         ADVISOR_TIMEOUT="280s",
     ) as stack:
-        eventually(lambda: "stands in" in stack.log, 120)
+        eventually(lambda: stack.log.count("stands in") >= 2, 120)
         yield stack
 
 
@@ -72,9 +70,3 @@ def test_dense_text_is_windowed_by_us_and_never_cut_by_the_server(stack, kind):
         assert text in prompt
         assert estimated / 2 < counted <= CONTEXT - 32
     assert DENSE[kind][0] not in prompt
-
-
-def test_an_imported_embedding_model_embeds(ollama):
-    body = {"model": local_name(EMBED_MODEL), "input": "an emergency fund"}
-    (vector,) = httpx.post(f"{ollama}/api/embed", json=body, timeout=120).json()["embeddings"]
-    assert len(vector) == 384

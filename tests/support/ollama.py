@@ -10,11 +10,11 @@ from platformdirs import user_cache_path
 from conversations.llm.downloads import download
 from conversations.llm.errors import ModelMissing
 from conversations.llm.ollama import Ollama
-from conversations.preparation import CHAT_STARTER
+from conversations.preparation import CHAT_STARTER, EMBED_STARTER
 from tests.support.stack import eventually, free_port, without_registry
 
 CHAT_MODEL = CHAT_STARTER
-EMBED_MODEL = "hf:sentence-transformers/all-MiniLM-L6-v2"
+EMBED_MODEL = EMBED_STARTER
 
 
 @pytest.fixture(scope="session")
