@@ -80,8 +80,6 @@ class Lease(models.Model):
     until = models.DateTimeField(default=timezone.now)
 
     TERM = timedelta(seconds=30)
-    pause = timedelta(0)
-    """How long the job rests when its holder lets go: set it to back off from a fault."""
 
     def __str__(self) -> str:
         return self.name
@@ -99,7 +97,7 @@ class Lease(models.Model):
         try:
             yield lease
         finally:
-            lease.renew(lease.pause)
+            lease.renew(timedelta(0))
 
     def renew(self, term: timedelta = TERM) -> bool:
         """False if it ran out and was taken by another."""

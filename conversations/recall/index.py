@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from conversations.llm.errors import ModelError, Rejected
-from conversations.models import Assistant, Lease, Message, Passage
+from conversations.models import Assistant, Lease, Message, Passage, Setback
 from conversations.models.access import digest_of
 from conversations.models.message import UNFINISHED, MessageQuerySet
 from conversations.recall import embedding
@@ -19,8 +18,6 @@ logger = logging.getLogger(__name__)
 MESSAGES_PER_BATCH = 200
 PASSAGES_PER_CALL = 8
 CALL_SECONDS = 25
-PAUSE_AFTER_FAULT = timedelta(seconds=5)
-PAUSE_AFTER_REFUSAL = timedelta(minutes=10)
 
 
 def catch_up(may_go_on: Callable[[], bool] = lambda: True) -> None:
@@ -28,20 +25,21 @@ def catch_up(may_go_on: Callable[[], bool] = lambda: True) -> None:
     with Lease.on("index") as lease:
         while lease and _split_batch() and lease.renew():
             pass
-    if not (model := embedding.embedder()):
+    if not (model := _working_embedder()):
         return
-    with Lease.on(f"embed:{digest_of(model)[:16]}") as lease:
+    with Lease.on("embed") as lease:
         try:
-            while lease and _embed_batch(model) and lease.renew() and may_go_on():
-                pass
+            while lease and _embed_batch(model) and lease.renew():
+                Setback.clear(_job(model))
+                if not may_go_on():
+                    return
         except ModelError as error:
             logger.warning("embedding failed=%s", error.code)
-            assert lease
-            lease.pause = PAUSE_AFTER_REFUSAL if type(error) is Rejected else PAUSE_AFTER_FAULT
+            Setback.record(_job(model))
 
 
 def is_behind() -> bool:
-    model = embedding.embedder()
+    model = _working_embedder()
     return _to_split().exists() or bool(model and Passage.objects.not_embedded_by(model).exists())
 
 
@@ -53,6 +51,15 @@ def unindexed(user: User) -> int:
         lacking = Passage.objects.filter(scope__in=scopes).not_embedded_by(model)
         waiting += lacking.values("message").distinct().count()
     return waiting
+
+
+def _job(model: str) -> str:
+    return f"embed:{digest_of(model)[:16]}"
+
+
+def _working_embedder() -> str:
+    model = embedding.embedder()
+    return "" if Setback.delays(_job(model)) else model
 
 
 def _to_split() -> MessageQuerySet:

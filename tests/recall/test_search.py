@@ -2,9 +2,10 @@ import json
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from conversations.memory import MessageWindow
-from conversations.models import Assistant, Fact, Lease, Passage, Profile
+from conversations.models import Assistant, Fact, Passage, Profile, Setback
 from conversations.recall import index, sqlite
 from conversations.replies import receipts
 from conversations.services import chat, conversations
@@ -152,7 +153,7 @@ def test_without_its_embedder_chat_goes_on_and_the_index_catches_up(tell, user, 
     assert index.unindexed(user) == 2
 
     model.embedding = working
-    Lease.objects.all().delete()
+    Setback.objects.update(retry_at=timezone.now())
     index.catch_up()
     assert index.unindexed(user) == 0
 
