@@ -43,7 +43,7 @@ def verified(claim: Claim, source: str) -> Claim | None:
     # Models like to put a dollar sign before an amount that had none.
     value = CURRENCY.sub(lambda sign: sign[0] if sign[0] in quote else "", claim.value).strip()
     said, meant = _words(quote), _words(value) - FILLERS
-    if not (meant or _figures(value)):
+    if not (meant - _words(claim.subject) or _figures(value)):  # "rent: rent" says nothing.
         return None
     if not all(any(_akin(word, other) for other in said) for word in meant):
         return None

@@ -39,6 +39,7 @@ def test_a_value_may_be_spelt_another_way(said, value):
         ("My rent is 1,450", "rent", "1,450 in Paris", "My rent is 1,450"),
         ("My rent is 1,450", "rent", "1,450", ""),
         ("My rent is 1,450", "rent", "", "My rent is 1,450"),
+        ("My rent is 1,450", "rent", "rent", "rent"),
         ("Rent is 1450 and food 300", "rent", "300", "Rent is 1450"),
         ("I earn 95k", "salary", "95", "I earn 95"),
         ("The rate is 4.5%", "rate", "45%", "The rate is 4.5%"),
