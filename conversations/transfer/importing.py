@@ -18,6 +18,7 @@ from conversations.transfer.format import (
     MessageEntry,
 )
 from conversations.transfer.identity import Identities
+from conversations.transfer.inserting import insert
 from conversations.transfer.merging import Changes, compare, in_turns
 
 ROWS_PER_INSERT = 1000
@@ -88,7 +89,7 @@ class Batch:
 
     def flush(self) -> None:
         Conversation.objects.bulk_create(self.conversations, ROWS_PER_INSERT)
-        Message.objects.bulk_create(self.messages, ROWS_PER_INSERT)
+        insert(self.messages)
         Fact.objects.bulk_create(self.facts, ROWS_PER_INSERT)
         self.conversations, self.messages, self.facts = [], [], []
 
@@ -123,17 +124,21 @@ class Batch:
         self, entry: MessageEntry, conversation: Conversation, date: datetime, assistant: Assistant
     ) -> None:
         # Marked as mined, or a large file would keep the chat model busy for hours.
-        message = Message(conversation=conversation, mined=True, **entry.columns("facts"))
+        message = Message(conversation_id=conversation.pk, mined=True, **entry.columns("facts"))
         message.created_at = date
         message.recallable &= self.remembers and not conversation.temporary
         if message.status in UNFINISHED:
             message.status = Message.Status.STOPPED
-        self.messages.append(message)
         if (date, message.content) in self.forgotten and not entry.forgotten:
-            message.forgotten = True
-        else:
+            message.forgotten, entry.facts = True, ()
+        if entry.facts:
+            # Its facts need its id, and ids must follow the order of the file.
+            self.flush()
+            message.save()
             for fact in entry.facts:
                 self.add_fact(fact, assistant, message)
+        else:
+            self.messages.append(message)
         if len(self.messages) >= ROWS_PER_INSERT:
             self.flush()
 
