@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.inclusion_tag("chat/turn/check.html", takes_context=True)
 def next_check(context: template.Context, question: Message) -> dict[str, Any]:
-    made = context.get("checks", 0)
+    made = context.get("checks") or 0
     if made >= len(PAUSE_SECONDS):
         return {}
     return {"question": question, "checks": made + 1, "pause": PAUSE_SECONDS[made]}

@@ -20,7 +20,7 @@ def first_message(site, username):
 
 
 def test_scrolling_up_loads_earlier_turns_and_keeps_the_place(first_message, page):
-    page.get_by_role("link", name="Long").click()
+    page.locator("#sidebar").get_by_role("link", name="Long").click()
     page.wait_for_load_state()
     expect(questions(page)).to_have_count(10)
     assert distance_from_end(page) < 2
@@ -74,4 +74,16 @@ def test_a_narrow_screen_fits_wide_replies_and_reaches_the_list(page, site):
     button(page, "Rename or delete").click()
     page.get_by_label("Title").fill("Budget")
     page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Budget")
+
+
+def test_a_dialog_can_be_submitted_the_moment_it_opens(page):
+    ask(page, "Hi")
+    page.locator("#dialog").evaluate(
+        """dialog => new MutationObserver(() => {
+          dialog.querySelector("#title").value = "Budget";
+          dialog.querySelector("form").requestSubmit();
+        }).observe(dialog, {childList: true})"""
+    )
+    button(page, "Rename or delete this conversation").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Budget")
