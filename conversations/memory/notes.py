@@ -83,12 +83,8 @@ def quoted(excerpts: Iterable[Excerpt], today: date) -> str:
 def _quotations(excerpts: list[Excerpt]) -> Iterator[str]:
     for heading, of_one_day in groupby(excerpts, attrgetter("heading")):
         yield f"\n{heading}"
-        before = None
+        ended_at = None
         for excerpt in of_one_day:
-            carries_on = (
-                before
-                and before.message_id == excerpt.message_id
-                and (excerpt.start == before.start + len(before.text))
-            )
+            carries_on = ended_at == (excerpt.message_id, excerpt.start)
             yield f" {flat(excerpt.text)}" if carries_on else f"\n{excerpt.line}"
-            before = excerpt
+            ended_at = excerpt.message_id, excerpt.start + len(excerpt.text)

@@ -31,6 +31,7 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
 class Conversation(models.Model):
     TEMPORARY_LIFETIME = timedelta(minutes=30)
     TITLE_LENGTH = 200
+    AUTOMATIC_TITLE_LENGTH = 60
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(

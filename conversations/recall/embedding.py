@@ -36,8 +36,8 @@ def embed(model: str, texts: list[str], side: str, seconds: float) -> Vectors:
 
 
 def normalised(vectors: Vectors) -> Vectors:
-    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / lengths.clip(1e-9)
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / lengths.clip(1e-9))
 
 
 def packed(vector: Vectors) -> bytes:

@@ -39,7 +39,7 @@ class StoredPast(Past):
     def summary(self, window_start: int | None) -> notes.Summary | None:
         before = self.conversation.summaries.filter(through_turn__lt=window_start or self.turn)
         summary = before.first()
-        return summary and notes.Summary(summary.pk, summary.text)
+        return notes.Summary(summary.pk, summary.text) if summary else None
 
     def recall(self, query: Query, window_start: int | None) -> list[notes.Excerpt]:
         if not self.is_long_term:

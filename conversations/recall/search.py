@@ -91,7 +91,7 @@ def _by_meaning(scope: str, query: Query, excluded: set[int]) -> Scores:
 
 def _with_neighbours(matches: Scores) -> set[Place]:
     places = _places(Q(pk__in=matches))
-    positions = defaultdict(set)
+    positions: dict[object, set[int]] = defaultdict(set)
     for place in nlargest(LENDERS, places, key=lambda place: (matches[place.id], place.id)):
         positions[place.conversation].update(place.position + step for step in ranking.LENT)
     around = [Q(conversation=pk, position__in=near) for pk, near in positions.items()]

@@ -66,7 +66,7 @@ def read(receipt: Receipt) -> Reading:
         question=question.content if question else "",
         turns=tuple(turn.cut_to(receipt.cuts.get(str(turn.number))) for turn in window)[::-1],
         facts=_facts(receipt, "facts"),
-        summary=summary and notes.Summary(summary.pk, summary.text),
+        summary=notes.Summary(summary.pk, summary.text) if summary else None,
         new_facts=_facts(receipt, "new_facts"),
         recall=tuple(past.excerpts(receipt.sources.get("recall", []))),
         today=receipt.created_at.date(),

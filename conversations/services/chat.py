@@ -14,7 +14,6 @@ from conversations.replies.prompts import last_turn, next_situation
 from conversations.services.errors import Conflict, Refused
 from conversations.text import one_line, storable
 
-AUTOMATIC_TITLE_LENGTH = 60
 CONTINUE = "Please continue from where you stopped."
 
 
@@ -28,7 +27,7 @@ def send(conversation: Conversation, text: str, request_key: str = "") -> Messag
         if key and (first := conversation.messages.filter(request_key=key, request_key__gt="")):
             return first[0]
         if not conversation.title:
-            conversation.title = one_line(text, AUTOMATIC_TITLE_LENGTH)
+            conversation.title = one_line(text, Conversation.AUTOMATIC_TITLE_LENGTH)
             Conversation.objects.filter(pk=conversation.pk).update(title=conversation.title)
         return _ask(conversation, last_turn(conversation) + 1, text, key)
 

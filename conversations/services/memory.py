@@ -12,7 +12,6 @@ from conversations.models.fact import FactQuerySet
 from conversations.models.message import MessageQuerySet
 from conversations.recall import facts, forgetting
 from conversations.replies import lifecycle
-from conversations.services.chat import AUTOMATIC_TITLE_LENGTH
 from conversations.services.errors import Conflict, Refused
 from conversations.text import one_line, storable
 
@@ -116,8 +115,8 @@ def _stop(messages: MessageQuerySet) -> None:
 
 def _retitle(conversation: Conversation, deleted: list[Message]) -> None:
     """An automatic title is a copy of a question's first words."""
-    copies = [one_line(message.content, AUTOMATIC_TITLE_LENGTH) for message in deleted]
+    copies = [one_line(message.content, Conversation.AUTOMATIC_TITLE_LENGTH) for message in deleted]
     first = conversation.messages.current().sendable().filter(role=Message.Role.USER).first()
-    title = one_line(first.content, AUTOMATIC_TITLE_LENGTH) if first else ""
+    title = one_line(first.content, Conversation.AUTOMATIC_TITLE_LENGTH) if first else ""
     if Conversation.objects.filter(pk=conversation.pk, title__in=copies).update(title=title):
         conversation.title = title

@@ -22,7 +22,6 @@ from conversations.transfer.inserting import insert
 from conversations.transfer.merging import Changes, compare, in_turns
 
 ROWS_PER_INSERT = 1000
-AUTOMATIC_TITLE_LENGTH = 60
 
 
 @transaction.atomic
@@ -102,7 +101,7 @@ class Batch:
             pk=pk,
             owner=self.user,
             assistant=assistant,
-            title=entry.title or one_line(opening, AUTOMATIC_TITLE_LENGTH),
+            title=entry.title or one_line(opening, Conversation.AUTOMATIC_TITLE_LENGTH),
             memory=policy.to_json(),
             temporary=entry.temporary,
             created_at=created_at,

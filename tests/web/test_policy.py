@@ -60,11 +60,14 @@ def test_a_receipt_shows_what_was_sent_and_counts_the_rest(client, conversation,
 
 def test_the_bar_fills_the_context_whatever_the_layers():
     receipt = Receipt(
-        context_tokens=1000, reply_reserve=250, margin=50, layer_tokens={"system": 100, "new": 200}
+        context_tokens=1000,
+        reply_reserve=250,
+        margin=50,
+        layer_tokens={"system": 100, "facts": 200},
     )
     assert [(part.label, part.x, part.width) for part in budget_segments(receipt)] == [
         ("Instructions", "0.00%", "10.00%"),
-        ("New", "10.00%", "20.00%"),
+        ("Facts about you", "10.00%", "20.00%"),
         ("Free", "30.00%", "40.00%"),
         ("Kept for the reply", "70.00%", "25.00%"),
         ("Safety margin", "95.00%", "5.00%"),
