@@ -129,7 +129,7 @@ class Keeper:
             self._stand_in = self._stand_in or self._download(self.starter)
             self._progress(str(error), None)
         else:
-            self._record(State.READY, context_tokens=info.context_tokens)
+            self._record(State.READY, info=info)
 
     def _download(self, model: str) -> ModelInfo:
         last = self._setbacks.get(model)
@@ -145,8 +145,7 @@ class Keeper:
 
     def _progress(self, detail: str, percent: int | None) -> None:
         if self._stand_in:
-            context = self._stand_in.context_tokens
-            self._record(State.READY, detail, percent, self.starter, context)
+            self._record(State.READY, detail, percent, self.starter, self._stand_in)
         else:
             self._record(State.PREPARING, detail, percent)
 
@@ -156,9 +155,11 @@ class Keeper:
         detail: str = "",
         percent: int | None = None,
         starter: str = "",
-        context_tokens: int | None = None,
+        info: ModelInfo | None = None,
     ) -> None:
-        status = ModelStatus(self.name, state, detail, percent, starter, context_tokens)
+        status = ModelStatus(self.name, state, detail, percent, starter)
+        if info:
+            status.context_tokens, status.can_use_tools = info.context_tokens, info.can_use_tools
         stored = ModelStatus.objects.filter(name=self.name).first()
         if stored is None or model_to_dict(stored) != model_to_dict(status):
             status.save()

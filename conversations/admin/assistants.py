@@ -1,11 +1,23 @@
+from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
 from conversations.models import Assistant
+from conversations.tools.registry import TOOLS
+
+
+class AssistantForm(forms.ModelForm):
+    tools = forms.MultipleChoiceField(
+        choices=[(name, name) for name in TOOLS],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Keep them few: each is described in every prompt.",
+    )
 
 
 @admin.register(Assistant)
 class AssistantAdmin(admin.ModelAdmin):
+    form = AssistantForm
     list_display = ["name", "slug", "wanted_model", "temperature", "thinking", "default_memory"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Assistant | None = None) -> list[str]:

@@ -87,3 +87,18 @@ class Overflow(ModelError):
             f"This message does not fit the model's context of {context_tokens:,} tokens. "
             "Shorten it, or send it in parts."
         )
+
+
+class NoTools(Rejected):
+    def __init__(self) -> None:
+        super().__init__("this model cannot use tools")
+
+
+class EndlessCalls(ModelError):
+    code = "endless_calls"
+
+    def __init__(self, rounds: int) -> None:
+        super().__init__(
+            f"The model was still calling tools after {rounds} rounds, and gave no answer. "
+            "Retry, or ask for one thing at a time."
+        )

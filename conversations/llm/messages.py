@@ -1,17 +1,50 @@
 """What is sent to a model and what comes back, in the same shape for every provider."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from conversations.llm.markers import defused
 
-Role = Literal["system", "user", "assistant"]
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """A JSON schema."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """The model's request to run a tool."""
+
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, so not always valid."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "arguments", defused(self.arguments))
+
+    def as_object(self) -> dict[str, Any]:
+        """For the servers that take a call's arguments back only as an object."""
+        try:
+            parsed = json.loads(self.arguments, parse_constant=str)
+        except (ValueError, RecursionError):
+            return {}
+        return parsed if isinstance(parsed, dict) else {}
 
 
 @dataclass(frozen=True)
 class ChatMessage:
     role: Role
     content: str
+    calls: tuple[Call, ...] = ()
+    answers: Call | None = None
+    """The call that a tool's message is the result of."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", defused(self.content))
@@ -25,6 +58,7 @@ class ChatRequest:
     reply_tokens: int
     temperature: float = 0.7
     think: bool = False
+    tools: tuple[ToolSpec, ...] = ()
     schema: dict[str, Any] | None = None
     """A JSON schema that the reply must follow."""
 
@@ -33,6 +67,7 @@ class ChatRequest:
 class ModelInfo:
     context_tokens: int | None = None
     can_think: bool = False
+    can_use_tools: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,4 +89,4 @@ class Done:
     cut_short: bool = False
 
 
-Event = Text | Reasoning | Done
+Event = Text | Reasoning | Call | Done

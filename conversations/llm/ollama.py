@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import asdict
 from ipaddress import IPv6Address
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,7 +11,16 @@ from urllib.parse import urlsplit
 import httpx
 
 from conversations.llm import errors
-from conversations.llm.messages import ChatRequest, Done, Event, ModelInfo, Reasoning, Text
+from conversations.llm.messages import (
+    Call,
+    ChatMessage,
+    ChatRequest,
+    Done,
+    Event,
+    ModelInfo,
+    Reasoning,
+    Text,
+)
 from conversations.llm.transport import as_model_errors, timeout, tls_context
 
 HUGGING_FACE_PREFIX = "hf:"
@@ -72,6 +82,7 @@ class Ollama:
             return ModelInfo(
                 context_tokens=details.get(f"{details.get('general.architecture')}.context_length"),
                 can_think="thinking" in shown.get("capabilities", []),
+                can_use_tools="tools" in shown.get("capabilities", []),
             )
 
     def embed(self, model: str, texts: list[str], seconds: float) -> list[list[float]]:
@@ -111,10 +122,24 @@ async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
             yield line
 
 
+def _message(message: ChatMessage) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.calls:
+        sent["tool_calls"] = [
+            {"id": call.id, "function": {"name": call.name, "arguments": call.as_object()}}
+            for call in message.calls
+        ]
+    if message.answers:
+        sent |= {"tool_name": message.answers.name, "tool_call_id": message.answers.id}
+    return sent
+
+
 def _body(request: ChatRequest) -> dict[str, Any]:
+    tools = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
     return {
         "model": local_name(request.model),
-        "messages": [{"role": m.role, "content": m.content} for m in request.messages],
+        "messages": [_message(message) for message in request.messages],
+        **({"tools": tools} if tools else {}),
         "stream": True,
         "think": request.think,
         **({"format": request.schema} if request.schema else {}),
@@ -135,6 +160,9 @@ def _events(chunk: dict[str, Any]) -> Iterator[Event]:
         yield Reasoning(message["thinking"])
     if message.get("content"):
         yield Text(message["content"])
+    for call in message.get("tool_calls") or []:
+        arguments = json.dumps(call["function"].get("arguments") or {}, ensure_ascii=False)
+        yield Call(call.get("id", ""), call["function"]["name"], arguments)
     if chunk.get("done"):
         yield Done(
             prompt_tokens=chunk.get("prompt_eval_count"),
@@ -146,6 +174,8 @@ def _events(chunk: dict[str, Any]) -> Iterator[Event]:
 def _chat_fault(status: int, body: str, request: ChatRequest) -> errors.ModelError:
     if OVERFLOW.search(body):
         return errors.Overflow(request.context_tokens)
+    if "does not support tools" in body:
+        return errors.NoTools()
     return fault(status, body, request.model)
 
 

@@ -1,13 +1,17 @@
 """How many tokens a prompt may take."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from conversations.llm.messages import ChatMessage
+from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.memory.counters import TokenCounter, cautious
 
 # What a chat template wraps around each message: markers, the role and line breaks.
 TOKENS_PER_MESSAGE = 5
+# Likewise around a call and its result, and before the definitions of tools.
+TOKENS_PER_CALL = 20
+TOKENS_BEFORE_TOOLS = 80
 
 
 class QuestionTooLong(ValueError):
@@ -37,4 +41,13 @@ class Budget:
         return self.context - self.reply_reserve - self.margin
 
     def cost(self, messages: Iterable[ChatMessage]) -> int:
-        return sum(TOKENS_PER_MESSAGE + self.count(message.content) for message in messages)
+        return sum(
+            TOKENS_PER_MESSAGE
+            + self.count(message.content)
+            + sum(TOKENS_PER_CALL + self.count(f"{c.name} {c.arguments}") for c in message.calls)
+            for message in messages
+        )
+
+    def cost_of_tools(self, tools: Iterable[ToolSpec]) -> int:
+        definitions = json.dumps([asdict(tool) for tool in tools], separators=(",", ":"))
+        return TOKENS_BEFORE_TOOLS + self.count(definitions)

@@ -103,7 +103,8 @@ def _with_recall(prompt: Prompt, situation: Situation) -> Prompt:
 def _query(prompt: Prompt) -> Query:
     if not prompt.turns or len(terms(prompt.question)) > FOLLOW_UP_TERMS:
         return Query(prompt.question)
-    before = (message.content[:CONTEXT_CHARACTERS] for message in prompt.turns[-1].messages)
+    said = [message for message in prompt.turns[-1].messages if message.role != "tool"]
+    before = (message.content[:CONTEXT_CHARACTERS] for message in said)
     return Query(prompt.question, " ".join(before))
 
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.memory.budget import Budget, QuestionTooLong
 from conversations.memory.past import Past
 from conversations.memory.prompt import Prompt, Turn
@@ -24,10 +25,20 @@ class Situation:
     past: Past = field(default_factory=Past)
     recall_tokens: int = 1024
     today: date = field(default_factory=date.today)
+    tools: tuple[ToolSpec, ...] = ()
+    open_work: str = ""
+    rounds: tuple[ChatMessage, ...] = ()
 
     def bare_prompt(self) -> Prompt:
         """What is sent whatever the policy."""
-        return Prompt(self.system, self.question, today=self.today)
+        return Prompt(
+            self.system,
+            self.question,
+            today=self.today,
+            tools=self.tools,
+            open_work=self.open_work,
+            rounds=self.rounds,
+        )
 
     def room(self) -> int:
         """The tokens that the bare prompt leaves for memory."""

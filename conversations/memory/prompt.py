@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from conversations.llm.messages import ChatMessage, Role
+from conversations.llm.messages import ChatMessage, Role, ToolSpec
 from conversations.memory import notes
 from conversations.memory.budget import Budget
 from conversations.memory.notes import Excerpt, Fact, Summary
@@ -51,6 +51,11 @@ class Prompt:
     new_facts: tuple[Fact, ...] = ()
     recall: tuple[Excerpt, ...] = ()
     today: date = field(default_factory=date.today)
+    tools: tuple[ToolSpec, ...] = ()
+    open_work: str = ""
+    """What is on the user's screen and not in history, such as a draft claim."""
+    rounds: tuple[ChatMessage, ...] = ()
+    """The tool calls that the question has led to so far, with their results."""
 
     @property
     def first_turn(self) -> int | None:
@@ -64,12 +69,15 @@ class Prompt:
             **_note("summary", "system", notes.summarised(self.summary)),
             "window": [message for turn in self.turns for message in turn.sent],
             **_note("new_facts", "user", notes.listed(notes.NEW_FACTS, self.new_facts)),
+            **_note("open_work", "user", self.open_work),
             **_note("recall", "user", notes.quoted(self.recall, self.today)),
             "question": [ChatMessage("user", self.question)],
+            **({"rounds": list(self.rounds)} if self.rounds else {}),
         }
 
     def tokens(self, budget: Budget) -> dict[str, int]:
-        return {name: budget.cost(messages) for name, messages in self.layers().items()}
+        tokens = {name: budget.cost(messages) for name, messages in self.layers().items()}
+        return tokens | ({"tools": budget.cost_of_tools(self.tools)} if self.tools else {})
 
     def cost_of(self, layer: str, budget: Budget) -> int:
         return budget.cost(self.layers().get(layer, []))
@@ -82,12 +90,16 @@ class Prompt:
         joined: list[ChatMessage] = []
         for layer in self.layers().values():
             for message in layer:
-                if joined and joined[-1].role == message.role:
+                if joined and joined[-1].role == message.role and _is_plain(message):
                     content = f"{joined[-1].content}\n\n{message.content}"
                     joined[-1] = replace(message, content=content)
                 else:
                     joined.append(message)
         return joined
+
+
+def _is_plain(message: ChatMessage) -> bool:
+    return not message.calls and not message.answers
 
 
 def _note(layer: str, role: Role, text: str) -> dict[str, list[ChatMessage]]:

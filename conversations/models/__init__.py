@@ -9,6 +9,7 @@ from conversations.models.receipt import Receipt, SystemPrompt
 from conversations.models.setback import Setback
 from conversations.models.status import Lease, ModelStatus, Pulse
 from conversations.models.summary import Summary
+from conversations.models.tool_call import ToolCall
 
 __all__ = [
     "ApiToken",
@@ -26,4 +27,5 @@ __all__ = [
     "Setback",
     "Summary",
     "SystemPrompt",
+    "ToolCall",
 ]

@@ -33,6 +33,7 @@ class Assistant(models.Model):
         default=False, help_text="Let a model that can reason do so first. Replies start later."
     )
     default_memory = models.CharField(max_length=30, choices=policy_choices, default=default_policy)
+    tools = models.JSONField(default=list, blank=True, help_text="The names of its tools.")
 
     class Meta:
         ordering = ["id"]

@@ -1,5 +1,9 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 
 class Profile(models.Model):
@@ -9,6 +13,7 @@ class Profile(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
     )
     remembers = models.BooleanField(default=True, help_text="Long-term memory is on.")
+    time_zone = models.CharField(max_length=64, blank=True, help_text="An IANA name, or empty.")
 
     def __str__(self) -> str:
         return f"Profile {self.pk}"
@@ -16,3 +21,6 @@ class Profile(models.Model):
     @classmethod
     def of(cls, user_id: int) -> "Profile":
         return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone) if self.time_zone else None)

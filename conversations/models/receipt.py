@@ -6,7 +6,7 @@ from conversations.models.message import Message
 
 
 class SystemPrompt(models.Model):
-    """Each wording that an assistant's prompt has had, stored once for all receipts."""
+    """Each wording that an assistant's prompt or tools have had, stored once for all receipts."""
 
     digest = models.CharField(primary_key=True, max_length=64)
     text = models.TextField()
@@ -20,13 +20,17 @@ class SystemPrompt(models.Model):
 
 
 class Receipt(models.Model):
-    """What a reply's model was sent. It points into history and copies none of it."""
+    """What a reply's model was sent. It points into history, and copies none of that."""
 
     reply = models.OneToOneField(Message, models.CASCADE, primary_key=True, related_name="receipt")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     model = models.CharField(max_length=200)
     memory = models.JSONField()
     system_prompt = models.ForeignKey(SystemPrompt, models.PROTECT, related_name="+")
+    tools = models.ForeignKey(SystemPrompt, models.PROTECT, null=True, related_name="+")
+    open_work = models.TextField(blank=True, help_text="A copy, as it changes outside history.")
+    rounds = models.PositiveSmallIntegerField(default=0, help_text="Of the reply's own calls.")
+    today = models.DateField(null=True, help_text="Where the user was.")
     first_turn = models.PositiveIntegerField(help_text="Where the window began.")
     window_messages = models.PositiveIntegerField()
     sources = models.JSONField(default=dict, help_text="The ids behind each layer of notes.")

@@ -28,6 +28,7 @@ class ModelStatus(models.Model):
         max_length=200, blank=True, help_text="The small model that stands in for this one."
     )
     context_tokens = models.PositiveIntegerField(null=True, blank=True)
+    can_use_tools = models.BooleanField(null=True, blank=True, help_text="Empty until known.")
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:

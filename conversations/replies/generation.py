@@ -4,19 +4,22 @@ import logging
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import timedelta
 from math import ceil
 from typing import TypeVar
 
 from django.utils import timezone
 
 from conversations.llm import errors
-from conversations.llm.messages import ChatRequest, Done, ModelInfo
+from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ModelInfo
 from conversations.llm.pacing import in_batches
 from conversations.memory import Budget, Prompt, QuestionTooLong
 from conversations.model_server import chat_client
 from conversations.models import Message, ModelStatus, Receipt
 from conversations.replies import lifecycle, receipts
+from conversations.replies.history import rounds_of
 from conversations.replies.prompts import budget_for, situation_for
+from conversations.replies.tool_rounds import MAX_ROUNDS, run_round
 from conversations.replies.writer import ReplyWriter
 from conversations.text import storable
 
@@ -53,6 +56,7 @@ def answer(reply: Message) -> None:
 
 class Generation:
     receipt: Receipt
+    prompt: Prompt
 
     def __init__(self, reply: Message) -> None:
         self.reply = reply
@@ -60,23 +64,21 @@ class Generation:
         self.assistant = reply.conversation.assistant
         self.writer = ReplyWriter(reply)
         self.began_at = timezone.now()
+        self.first_token_after: timedelta | None = None
+        self.rounds: tuple[ChatMessage, ...] = ()
+        self.calls: list[Call] = []
 
     def run(self) -> None:
         self.model = self._wait_for_model()
         self.info = self._with_retries(self._describe_model)
-        done = self._generate(budget_for(self.info.context_tokens))
-        self.writer.save(complete=True)
-        self._note(
-            prompt_tokens=done.prompt_tokens,
-            reply_tokens=done.reply_tokens,
-            finished_after=timezone.now() - self.began_at,
-        )
-        logger.info(
-            "reply=%s model=%s window_messages=%s estimated_tokens=%s prompt_tokens=%s "
-            "reply_tokens=%s",
-            *(self.reply.pk, self.model, self.receipt.window_messages),
-            *(self.receipt.estimated_tokens, done.prompt_tokens, done.reply_tokens),
-        )
+        self._build_prompt(budget_for(self.info.context_tokens))
+        done = self._generate()
+        for number in range(MAX_ROUNDS):
+            if self.calls:
+                self._use_tools(number)
+                done = self._generate()
+        if self.calls:
+            raise errors.EndlessCalls(MAX_ROUNDS)
         if not self.reply.content:
             raise errors.EmptyReply
         lifecycle.finish(self.reply, cut_short=done.cut_short)
@@ -95,19 +97,50 @@ class Generation:
             status.filter(state=ModelStatus.State.READY).delete()
             raise
 
-    def _generate(self, budget: Budget) -> Done:
-        """The server has the last word on what fits: when it objects, send half the memory."""
-        situation = situation_for(self.conversation, self.reply.turn, self._question(), budget)
-        prompt = self.conversation.policy.build(situation)
-        self.receipt = receipts.record(self.reply, self.model, prompt, budget, self.began_at)
+    def _build_prompt(self, budget: Budget) -> None:
+        situation = situation_for(
+            self.conversation,
+            self.reply.turn,
+            self._question(),
+            budget,
+            with_tools=self.info.can_use_tools,
+        )
+        self.situation = replace(situation, rounds=self.rounds)
+        self.prompt = self.conversation.policy.build(self.situation)
+
+    def _use_tools(self, number: int) -> None:
+        run_round(self.reply, number, self.calls, self.situation)
+        self.writer.begin_round()
+        self.rounds = tuple(rounds_of(self.reply.tool_calls.all()))
+        # While it fits, the prompt only grows, and the server reads only what is new.
+        self.situation = replace(self.situation, rounds=self.rounds)
+        self.prompt = replace(self.prompt, rounds=self.rounds)
+        if self.prompt.spare(self.situation.budget) < 0:
+            self._build_prompt(self.situation.budget)
+
+    def _generate(self) -> Done:
+        """The server has the last word on what fits, and on whether the model takes tools."""
+        budget = self.situation.budget
+        self.receipt = receipts.record(self.reply, self.model, self.prompt, budget, self.began_at)
         try:
-            return self._with_retries(lambda: self._stream(self._request(prompt, budget)))
+            done = self._with_retries(lambda: self._stream(self._request(self.prompt, budget)))
         except errors.Overflow:
-            unused = budget.for_prompt - self.receipt.estimated_tokens
-            remembered = situation.room() - unused
+            unused = self.prompt.spare(budget)
+            remembered = self.situation.room() - unused
             if remembered <= 0 or self.writer.has_begun:
                 raise
-        return self._generate(replace(budget, margin=budget.margin + unused + ceil(remembered / 2)))
+            budget = replace(budget, margin=budget.margin + unused + ceil(remembered / 2))
+        except errors.NoTools:
+            if not self.prompt.tools:
+                raise
+            self.info = replace(self.info, can_use_tools=False)
+            ModelStatus.objects.filter(name=self.assistant.wanted_model).update(can_use_tools=False)
+        else:
+            self.writer.save(complete=True)
+            receipts.close(self.receipt, done, self.first_token_after)
+            return done
+        self._build_prompt(budget)
+        return self._generate()
 
     def _question(self) -> str:
         turn = self.conversation.messages.current().filter(turn=self.reply.turn)
@@ -126,14 +159,18 @@ class Generation:
             reply_tokens=budget.context if think else budget.reply_reserve,
             temperature=self.assistant.temperature,
             think=think,
+            tools=prompt.tools,
         )
 
     def _stream(self, request: ChatRequest) -> Done:
+        self.calls = []
         with closing(in_batches(chat_client().chat(request), BATCH_SECONDS)) as batches:
             for batch in batches:
                 self.writer.add(batch)
-                if self.writer.has_begun and self.receipt.first_token_after is None:
-                    self._note(first_token_after=timezone.now() - self.began_at)
+                self.calls += [event for event in batch if isinstance(event, Call)]
+                if self.first_token_after is None and (self.writer.has_begun or self.calls):
+                    self.first_token_after = timezone.now() - self.began_at
+                    receipts.note(self.receipt, first_token_after=self.first_token_after)
                 if batch and isinstance(batch[-1], Done):
                     return batch[-1]
         raise errors.CutOff
@@ -148,8 +185,3 @@ class Generation:
                     raise
                 self.writer.pause(seconds)
         return call()
-
-    def _note(self, **fields: object) -> None:
-        for name, value in fields.items():
-            setattr(self.receipt, name, value)
-        Receipt.objects.filter(pk=self.receipt.pk).update(**fields)

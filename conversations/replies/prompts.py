@@ -2,12 +2,13 @@
 
 from django.conf import settings
 from django.db.models import Max
-from django.utils import timezone
 
 from conversations.memory import Budget, QuestionTooLong, Situation
-from conversations.models import Conversation, ModelStatus
+from conversations.models import Conversation, ModelStatus, Profile
 from conversations.recall.past import StoredPast
 from conversations.replies.history import turns_before
+from conversations.tools.registry import tools_of
+from conversations.tools.tool import spec_of
 
 
 def budget_for(model_context: int | None) -> Budget:
@@ -18,8 +19,12 @@ def budget_for(model_context: int | None) -> Budget:
 
 
 def situation_for(
-    conversation: Conversation, turn: int, question: str, budget: Budget
+    conversation: Conversation, turn: int, question: str, budget: Budget, *, with_tools: bool
 ) -> Situation:
+    tools = tools_of(conversation.assistant).values()
+    today = Profile.of(conversation.owner_id).today()
+    # Also for a model that cannot call tools, as the user can work the forms by hand.
+    open_work = [note(conversation, today) for note in dict.fromkeys(t.open_work for t in tools)]
     return Situation(
         system=conversation.assistant.system_prompt,
         question=question,
@@ -27,7 +32,9 @@ def situation_for(
         budget=budget,
         past=StoredPast(conversation, turn),
         recall_tokens=settings.ADVISOR_RECALL_TOKENS,
-        today=timezone.localdate(),
+        today=today,
+        tools=tuple(map(spec_of, tools)) if with_tools else (),
+        open_work="\n\n".join(filter(None, open_work)),
     )
 
 
@@ -36,8 +43,9 @@ def last_turn(conversation: Conversation) -> int:
 
 
 def next_situation(conversation: Conversation, question: str) -> Situation:
-    budget = budget_for(ModelStatus.of(conversation.assistant.wanted_model).context_tokens)
-    return situation_for(conversation, last_turn(conversation) + 1, question, budget)
+    model = ModelStatus.of(conversation.assistant.wanted_model)
+    turn, budget = last_turn(conversation) + 1, budget_for(model.context_tokens)
+    return situation_for(conversation, turn, question, budget, with_tools=bool(model.can_use_tools))
 
 
 def window_start(conversation: Conversation) -> int:

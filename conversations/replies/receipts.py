@@ -1,16 +1,22 @@
 """Writing down what a model was sent, and reading it back."""
 
-from dataclasses import dataclass
-from datetime import datetime
+import json
+import logging
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 from django.db import transaction
+from django.utils import timezone
 
+from conversations.llm.messages import Done, ToolSpec
 from conversations.memory import Budget, Prompt, notes
 from conversations.models import Fact, Message, Receipt, SystemPrompt
 from conversations.recall import past
 from conversations.replies import lifecycle
-from conversations.replies.history import turns_before
+from conversations.replies.history import rounds_of, turns_before
+
+logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -24,6 +30,12 @@ def record(
         model=model,
         memory=reply.conversation.memory,
         system_prompt=SystemPrompt.of(prompt.system),
+        tools=SystemPrompt.of(json.dumps(list(map(asdict, prompt.tools))))
+        if prompt.tools
+        else None,
+        open_work=prompt.open_work,
+        rounds=sum(bool(message.calls) for message in prompt.rounds),
+        today=prompt.today,
         first_turn=prompt.first_turn or reply.turn,
         window_messages=len(prompt.layers()["window"]),
         sources={
@@ -41,6 +53,25 @@ def record(
     )
     receipt.save()
     return receipt
+
+
+def note(receipt: Receipt, **fields: object) -> None:
+    Receipt.objects.filter(pk=receipt.pk).update(**fields)
+
+
+def close(receipt: Receipt, done: Done, first_token_after: timedelta | None) -> None:
+    note(
+        receipt,
+        prompt_tokens=done.prompt_tokens,
+        reply_tokens=done.reply_tokens,
+        first_token_after=first_token_after,
+        finished_after=timezone.now() - receipt.created_at,
+    )
+    logger.info(
+        "reply=%s model=%s window_messages=%s estimated_tokens=%s prompt_tokens=%s reply_tokens=%s",
+        *(receipt.pk, receipt.model, receipt.window_messages),
+        *(receipt.estimated_tokens, done.prompt_tokens, done.reply_tokens),
+    )
 
 
 @dataclass(frozen=True)
@@ -61,6 +92,8 @@ def read(receipt: Receipt) -> Reading:
     window = takewhile(lambda t: t.number >= receipt.first_turn, turns_before(history, reply.turn))
     question = history.sendable().filter(turn=reply.turn, role=Message.Role.USER).first()
     summary = conversation.summaries.filter(pk__in=receipt.sources.get("summary", [])).first()
+    tools = receipt.tools.text if receipt.tools else "[]"
+    calls = [] if reply.forgotten else reply.tool_calls.filter(round__lt=receipt.rounds)
     prompt = Prompt(
         system=receipt.system_prompt.text,
         question=question.content if question else "",
@@ -69,7 +102,10 @@ def read(receipt: Receipt) -> Reading:
         summary=notes.Summary(summary.pk, summary.text) if summary else None,
         new_facts=_facts(receipt, "new_facts"),
         recall=tuple(past.excerpts(receipt.sources.get("recall", []))),
-        today=receipt.created_at.date(),
+        today=receipt.today or receipt.created_at.date(),
+        tools=tuple(ToolSpec(**spec) for spec in json.loads(tools)),
+        open_work=receipt.open_work,
+        rounds=tuple(rounds_of(calls)),
     )
     sent = receipt.window_messages + 1 + sum(map(len, receipt.sources.values()))
     shown = [*prompt.layers()["window"], *prompt.facts, *prompt.new_facts, *prompt.recall]

@@ -20,9 +20,15 @@ class ReplyWriter:
 
     def __init__(self, reply: Message) -> None:
         self.reply = reply
+        self.saved_at = time.monotonic()
+        self.begin_round()
+
+    def begin_round(self) -> None:
+        """What the model writes next follows what it wrote before calling tools."""
+        self.earlier = self.reply.content
+        self.earlier_reasoning = self.reply.reasoning
         self.written = ""
         self.reasoned = ""
-        self.saved_at = time.monotonic()
 
     @property
     def has_begun(self) -> bool:
@@ -39,9 +45,10 @@ class ReplyWriter:
             self.keep_claim()
 
     def save(self, *, complete: bool) -> None:
-        reasoning, self.reply.content = split_reasoning(self.written, complete=complete)
-        reasoning = f"{self.reasoned}\n\n{reasoning}".strip()
-        lifecycle.write(self.reply, content=self.reply.content, reasoning=reasoning)
+        reasoning, content = split_reasoning(self.written, complete=complete)
+        self.reply.content = _paragraphs(self.earlier, content)
+        self.reply.reasoning = _paragraphs(self.earlier_reasoning, self.reasoned, reasoning).strip()
+        lifecycle.write(self.reply, content=self.reply.content, reasoning=self.reply.reasoning)
         self.saved_at = time.monotonic()
 
     def keep_claim(self) -> None:
@@ -54,3 +61,7 @@ class ReplyWriter:
         while (left := end - time.monotonic()) > 0:
             time.sleep(min(left, HEARTBEAT_SECONDS))
             self.keep_claim()
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

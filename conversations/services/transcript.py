@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, prefetch_related_objects
 from django.utils import timezone
 
-from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt
+from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt, ToolCall
 from conversations.replies.prompts import last_turn
 
 TURNS_PER_PAGE = 10
@@ -67,10 +67,12 @@ class Page:
 
 def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn]:
     messages = conversation.messages.filter(turn__in=numbers).annotate(
-        has_receipt=Exists(Receipt.objects.filter(reply=OuterRef("pk")))
+        has_receipt=Exists(Receipt.objects.filter(reply=OuterRef("pk"))),
+        has_calls=Exists(ToolCall.objects.filter(reply=OuterRef("pk"))),
     )
     # Only where there can be any, which spares each poll of a reply a query.
     prefetch_related_objects([message for message in messages if message.mined], "facts")
+    prefetch_related_objects([message for message in messages if message.has_calls], "tool_calls")
     return [StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn"))]
 
 

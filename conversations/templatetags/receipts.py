@@ -12,14 +12,16 @@ register = template.Library()
 
 LABELS = {
     "system": "Instructions",
+    "tools": "Tool definitions",
     "facts": "Facts about you",
     "summary": "Summary of earlier turns",
     "window": "Recent messages",
     "new_facts": "Further facts",
+    "open_work": "Open cards",
     "recall": "Recalled passages",
     "question": "Question",
+    "rounds": "Tool calls and results",
 }
-COLOURS = 7
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def budget_segments(receipt: Receipt) -> list[Segment]:
     held_back = receipt.reply_reserve + receipt.margin
     parts = [
         *(
-            (layer_label(name), tokens, f"layer-{index % COLOURS}")
+            (layer_label(name), tokens, f"layer-{index}")
             for index, name in enumerate(LABELS)
             if (tokens := receipt.layer_tokens.get(name)) is not None
         ),

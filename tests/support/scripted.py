@@ -33,6 +33,12 @@ def thinking(text):
     return {"message": {"role": "assistant", "content": "", "thinking": text}, "done": False}
 
 
+def calling(name, /, **arguments):
+    """A step in which the model calls a tool."""
+    call = {"id": "call_abcdefgh", "function": {"index": 0, "name": name, "arguments": arguments}}
+    return {"message": {"role": "assistant", "content": "", "tool_calls": [call]}, "done": False}
+
+
 def bag_of_words(text):
     """A vector that is near those of texts with the same words."""
     vector = [0.0] * 384
@@ -118,7 +124,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def chat(self, body):
         server = self.server
-        if "format" in body:
+        calls = [call for message in body["messages"] for call in message.get("tool_calls", [])]
+        if body.get("tools") and "tools" not in server.capabilities:
+            reply = Refuse(400, f"{body['model']} does not support tools")
+        elif not all(isinstance(call["function"]["arguments"], dict) for call in calls):
+            reply = Refuse(400, "cannot unmarshal arguments")
+        elif "format" in body:
             server.structured_chats.append(body)
             reply = server.structured(body)
         else:
