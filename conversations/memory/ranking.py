@@ -10,7 +10,7 @@ Scores = dict[int, float]
 LENT = {-2: 0.2, -1: 0.3, 1: 0.4, 2: 0.25}
 LENT_TO_CONVERSATION = 0.3
 # Long messages match more by chance, and crowd out short ones.
-TYPICAL_CHARACTERS = 300
+TYPICAL_CHARACTERS = 330
 LENGTH_PENALTY = 0.9
 # A match this far ahead of every other message is what was asked for, however long it is.
 STANDS_OUT = 1.25

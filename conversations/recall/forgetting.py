@@ -6,7 +6,7 @@ Taking that lock here means that a result is either saved in time to be removed,
 
 from django.db.models import F
 
-from conversations.models import Conversation, Fact, Message, Passage, Summary
+from conversations.models import Conversation, Fact, Message, Passage, Receipt, Summary
 from conversations.models.fact import FactQuerySet
 from conversations.models.message import MessageQuerySet
 
@@ -28,6 +28,12 @@ def drop_summaries(message: Message) -> None:
     covering.filter(conversation=message.conversation_id).delete()
 
 
+def drop_copies(message: Message) -> None:
+    """The receipts of later turns hold a copy of the open cards, which may have come from it."""
+    later = Receipt.objects.filter(reply__conversation=message.conversation_id)
+    later.filter(reply__turn__gte=message.turn).exclude(open_work="").update(open_work="")
+
+
 def drop_replaced(message: Message) -> None:
     """Take the edited and regenerated versions in a message's turn out of memory."""
     replaced = turn_of(message).exclude(replaced_at=None)
@@ -43,6 +49,7 @@ def forget_facts(facts: FactQuerySet) -> list[Message]:
         if fact.source and lock(fact.source.conversation):
             _mark_forgotten(turn_of(fact.source))
             drop_summaries(fact.source)
+            drop_copies(fact.source)
             # Other facts from the message stay, but must not go on quoting this one.
             for words in filter(None, [fact.value, fact.quote]):
                 fact.source.facts.filter(quote__icontains=words).update(quote="")
@@ -56,6 +63,7 @@ def forget_all(owner_id: int) -> None:
     list(conversations.select_for_update(no_key=True).values("pk"))
     _mark_forgotten(Message.objects.filter(conversation__in=conversations))
     Summary.objects.filter(conversation__in=conversations).delete()
+    Receipt.objects.filter(reply__conversation__in=conversations).update(open_work="")
     Fact.objects.filter(owner=owner_id).delete()
 
 

@@ -74,6 +74,7 @@ def delete_message(message: Message) -> None:
     _stop(doomed)
     doomed.delete()
     forgetting.drop_summaries(message)
+    forgetting.drop_copies(message)
     # A page takes a turn whose revisions add up to less than before for an older one.
     turn.update(revision=F("revision") + sum(each.revision + 2 for each in deleted))
     _retitle(message.conversation, deleted)

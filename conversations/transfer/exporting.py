@@ -10,6 +10,7 @@ from conversations.models import Conversation, Fact, Profile
 from conversations.models.message import MessageQuerySet
 from conversations.transfer.format import (
     Archive,
+    CallEntry,
     ConversationEntry,
     Entry,
     FactEntry,
@@ -45,8 +46,11 @@ async def _conversations(user: User) -> AsyncIterator[Pieces]:
 
 
 async def _messages(rows: MessageQuerySet, kind: type[MessageEntry]) -> AsyncIterator[Pieces]:
-    async for row in rows.prefetch_related(Prefetch("facts", FACTS)).aiterator(ROWS_PER_QUERY):
-        yield _object(kind.of(row, facts=[_fact(fact) for fact in row.facts.all()]))
+    rows = rows.prefetch_related(Prefetch("facts", FACTS), "tool_calls")
+    async for row in rows.aiterator(ROWS_PER_QUERY):
+        facts = [_fact(fact) for fact in row.facts.all()]
+        calls = [CallEntry.of(call) for call in row.tool_calls.all()]
+        yield _object(kind.of(row, facts=facts, calls=calls))
 
 
 async def _facts(user: User) -> AsyncIterator[Pieces]:

@@ -54,6 +54,14 @@ class FactEntry(Entry):
     pinned: bool = False
 
 
+class CallEntry(Entry):
+    round: int = Field(0, ge=0, le=100)
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    arguments: Text = "{}"
+    result: Text
+    failed: bool = False
+
+
 class MessageEntry(Entry):
     role: Annotated[Message.Role, ANY_CASE]
     content: Text
@@ -67,6 +75,7 @@ class MessageEntry(Entry):
     recallable: bool = True
     forgotten: bool = False
     facts: tuple[FactEntry, ...] = Field((), fail_fast=True)
+    calls: tuple[CallEntry, ...] = Field((), fail_fast=True, alias="toolCalls")
 
 
 class ReplacedEntry(MessageEntry):

@@ -123,19 +123,21 @@ class Batch:
         self, entry: MessageEntry, conversation: Conversation, date: datetime, assistant: Assistant
     ) -> None:
         # Marked as mined, or a large file would keep the chat model busy for hours.
-        message = Message(conversation_id=conversation.pk, mined=True, **entry.columns("facts"))
+        message = Message(conversation_id=conversation.pk, mined=True, **entry.columns("facts", "calls"))
         message.created_at = date
         message.recallable &= self.remembers and not conversation.temporary
         if message.status in UNFINISHED:
             message.status = Message.Status.STOPPED
         if (date, message.content) in self.forgotten and not entry.forgotten:
             message.forgotten, entry.facts = True, ()
-        if entry.facts:
-            # Its facts need its id, and ids must follow the order of the file.
+        if entry.facts or entry.calls:
+            # They need its id, and ids must follow the order of the file.
             self.flush()
             message.save()
             for fact in entry.facts:
                 self.add_fact(fact, assistant, message)
+            for call in entry.calls if entry.role == Message.Role.ASSISTANT else ():
+                message.tool_calls.create(**call.columns())
         else:
             self.messages.append(message)
         if len(self.messages) >= ROWS_PER_INSERT:

@@ -70,3 +70,9 @@ def test_dense_text_is_windowed_by_us_and_never_cut_by_the_server(stack, kind):
         assert text in prompt
         assert estimated / 2 < counted <= CONTEXT - 32
     assert DENSE[kind][0] not in prompt
+
+
+def test_an_assistant_with_tools_answers_on_a_model_that_has_none(stack):
+    api = stack.api("spender")
+    messages = start_conversation(api, assistant="expenses")
+    assert send(api, messages, "I need to expense a taxi")["status"] == "done"
