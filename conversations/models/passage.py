@@ -1,7 +1,6 @@
-from typing import Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F
 from django.db.models.functions import Substr
 
 from conversations.models.conversation import Conversation
@@ -14,10 +13,6 @@ def scope_of(conversation: Conversation) -> str:
 
 
 class PassageQuerySet(models.QuerySet["Passage"]):
-    def not_embedded_by(self, model: str) -> Self:
-        # Two ranges, because "not equal" would read the whole table.
-        return self.filter(Q(embedder__lt=model) | Q(embedder__gt=model))
-
     def texts(self, *fields: str) -> models.QuerySet:
         """Rows of the given fields, followed by the passage's text."""
         text = Substr("message__content", F("start") + 1, F("end") - F("start"))

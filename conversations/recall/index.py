@@ -40,7 +40,7 @@ def catch_up(may_go_on: Callable[[], bool] = lambda: True) -> None:
 
 def is_behind() -> bool:
     model = _working_embedder()
-    return _to_split().exists() or bool(model and Passage.objects.not_embedded_by(model).exists())
+    return _to_split().exists() or bool(model and _to_embed(model))
 
 
 def unindexed(user: User) -> int:
@@ -48,7 +48,7 @@ def unindexed(user: User) -> int:
     waiting = Message.objects.owned_by(user).memorable().filter(indexed=False).count()
     if model := embedding.embedder():
         scopes = [f"{user.pk}:{pk}" for pk in Assistant.objects.values_list("pk", flat=True)]
-        lacking = Passage.objects.filter(scope__in=scopes).not_embedded_by(model)
+        lacking = Passage.objects.filter(scope__in=scopes).exclude(embedder=model)
         waiting += lacking.values("message").distinct().count()
     return waiting
 
@@ -81,9 +81,18 @@ def _split_batch() -> bool:
     return True
 
 
+def _to_embed(model: str) -> list[int]:
+    """The newest few. Asked as ranges of the index, as "not equal" would read the whole table."""
+    embedders = Passage.objects.order_by("embedder").values_list("embedder", flat=True)
+    for others in (embedders.filter(embedder__lt=model), embedders.filter(embedder__gt=model)):
+        if (other := others.first()) is not None:
+            newest = Passage.objects.filter(embedder=other).order_by("-id")
+            return list(newest.values_list("pk", flat=True)[:PASSAGES_PER_CALL])
+    return []
+
+
 def _embed_batch(model: str) -> bool:
-    newest = Passage.objects.not_embedded_by(model).order_by("-id").values_list("pk", flat=True)
-    texts = dict(Passage.objects.filter(pk__in=list(newest[:PASSAGES_PER_CALL])).texts("pk"))
+    texts = dict(Passage.objects.filter(pk__in=_to_embed(model)).texts("pk"))
     if not texts:
         return False
     try:

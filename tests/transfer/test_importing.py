@@ -60,6 +60,14 @@ def test_export_then_import_loses_nothing(history, user, outsider):
     assert not Message.objects.owned_by(outsider).filter(mined=False).exists()
 
 
+def test_tool_calls_travel_with_their_reply(user, outsider, conversation, ask):
+    call = {"round": 1, "name": "loan", "arguments": '{"a": 1}', "result": "No", "failed": True}
+    ask(conversation, "How much?").tool_calls.create(**call)
+    imported(outsider, exported(user))
+    copy = Message.objects.owned_by(outsider).get(role="assistant")
+    assert list(copy.tool_calls.values(*call)) == [call]
+
+
 def test_repeating_adds_nothing(history, user, outsider):
     assert imported(user, history) == [entry["sessionId"] for entry in history["conversations"]]
     assert imported(outsider, history) == imported(outsider, history)
