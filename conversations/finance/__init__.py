@@ -1,0 +1,1 @@
+"""Money and the sums done with it, in Decimal and without Django."""
