@@ -20,6 +20,7 @@ NEW_FACTS_SHARE = 1 / 32
 
 FOLLOW_UP_TERMS = 3
 CONTEXT_CHARACTERS = 200
+SHORTEST_QUOTATION = 10
 
 
 class Layered(Policy):
@@ -122,6 +123,8 @@ def _best_that_fit(excerpts: Iterable[Excerpt], budget: Budget, tokens: int) -> 
     tokens -= TOKENS_PER_MESSAGE + budget.count(notes.RECALL + notes.RECALL_END)
     chosen, headings = [], set()
     for excerpt in excerpts:
+        if tokens < SHORTEST_QUOTATION:
+            break
         heading = "" if excerpt.heading in headings else f"\n{excerpt.heading}"
         if (cost := budget.count(f"{heading}\n{excerpt.line}")) <= tokens:
             tokens -= cost

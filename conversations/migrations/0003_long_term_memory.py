@@ -202,7 +202,7 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
+                related_name="passages",
                 to="conversations.conversation",
             ),
         ),

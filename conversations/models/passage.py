@@ -1,4 +1,3 @@
-
 from django.db import models
 from django.db.models import F
 from django.db.models.functions import Substr
@@ -23,7 +22,9 @@ class Passage(models.Model):
     """A stretch of a message, as recall finds it. Its text stays in the message."""
 
     message = models.ForeignKey(Message, models.CASCADE, related_name="passages")
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+", db_index=False)
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, related_name="passages", db_index=False
+    )
     scope = models.CharField(max_length=40)
     position = models.PositiveIntegerField(help_text="Twice the turn, and one more for a reply.")
     start = models.PositiveIntegerField()

@@ -2,11 +2,11 @@
 
 import logging
 import math
-from collections import defaultdict
 from heapq import nlargest
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 
 from conversations.llm.errors import ModelError
 from conversations.memory import ranking
@@ -90,16 +90,20 @@ def _by_meaning(scope: str, query: Query, excluded: set[int]) -> Scores:
 
 
 def _with_neighbours(matches: Scores) -> set[Place]:
-    places = _places(Q(pk__in=matches))
-    positions: dict[object, set[int]] = defaultdict(set)
-    for place in nlargest(LENDERS, places, key=lambda place: (matches[place.id], place.id)):
-        positions[place.conversation].update(place.position + step for step in ranking.LENT)
-    around = [Q(conversation=pk, position__in=near) for pk, near in positions.items()]
-    return places | _places(Q(*around, _connector=Q.OR)) if around else places
-
-
-def _places(condition: Q) -> set[Place]:
-    rows = Passage.objects.filter(condition)
-    return {
-        Place(*row) for row in rows.values_list("pk", "conversation", "position", "message_length")
-    }
+    lenders = nlargest(LENDERS, matches, key=lambda pk: (matches[pk], pk))
+    beside = Passage.objects.filter(
+        pk__in=lenders,
+        conversation__passages__position__range=(
+            F("position") + min(ranking.LENT),
+            F("position") + max(ranking.LENT),
+        ),
+    )
+    neighbours = beside.values_list("conversation__passages", flat=True)
+    rows = Passage.objects.filter(pk__in={*matches, *neighbours}).values_list(
+        # As text, since making a UUID of each would take longer than the query.
+        "pk",
+        Cast("conversation", TextField()),
+        "position",
+        "message_length",
+    )
+    return {Place(*row) for row in rows}
