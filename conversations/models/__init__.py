@@ -1,5 +1,6 @@
 from conversations.models.access import ApiToken, Invitation
 from conversations.models.assistant import Assistant
+from conversations.models.calculation import Calculation
 from conversations.models.conversation import Conversation
 from conversations.models.fact import Fact
 from conversations.models.message import Message
@@ -14,6 +15,7 @@ from conversations.models.tool_call import ToolCall
 __all__ = [
     "ApiToken",
     "Assistant",
+    "Calculation",
     "Conversation",
     "Fact",
     "Invitation",

@@ -1,0 +1,45 @@
+"""The calculators as tools. A call leaves a card, which the user can go on to change."""
+
+from datetime import date
+
+from pydantic import create_model
+
+from conversations.finance import calculators
+from conversations.finance.calculator import Calculator
+from conversations.finance.result import Unworkable
+from conversations.models import Conversation
+from conversations.tools.tool import Context, Tool, ToolError
+
+CARDS_IN_A_PROMPT = 3
+NEWS = "Calculator cards that the user filled in or changed. They replace earlier results:"
+
+
+class CalculatorTool(Calculator, Tool):
+    def run(self, context: Context) -> str:
+        try:
+            result = self.calculate()
+        except Unworkable as reason:
+            raise ToolError(str(reason)) from None
+        context.conversation.calculations.create(
+            call=context.call, kind=self.kind, inputs=self.as_stored()
+        )
+        return result.in_brief()
+
+    @staticmethod
+    def open_work(conversation: Conversation, today: date) -> str:
+        cards = [card.calculator for card in conversation.calculations.news()[:CARDS_IN_A_PROMPT]]
+        notes = [f"{card.title}: {card.calculate().in_brief()}" for card in reversed(cards)]
+        return "\n".join([NEWS, *notes]) if notes else ""
+
+
+def _tool_for(calculator: type[Calculator]) -> type[Tool]:
+    tool: type[Tool] = create_model(
+        calculator.__name__,
+        __base__=(calculator, CalculatorTool),  # type: ignore[arg-type]
+        __doc__=calculator.__doc__,
+    )
+    tool.tool_name = calculator.kind
+    return tool
+
+
+ALL = [_tool_for(calculator) for calculator in calculators.ALL]
