@@ -1,7 +1,9 @@
 from conversations.models.access import ApiToken, Invitation
 from conversations.models.assistant import Assistant
 from conversations.models.calculation import Calculation
+from conversations.models.claim import Claim, ClaimStep
 from conversations.models.conversation import Conversation
+from conversations.models.expense_policy import ExpenseLimit, ExpensePolicy
 from conversations.models.fact import Fact
 from conversations.models.message import Message
 from conversations.models.passage import Passage
@@ -16,7 +18,11 @@ __all__ = [
     "ApiToken",
     "Assistant",
     "Calculation",
+    "Claim",
+    "ClaimStep",
     "Conversation",
+    "ExpenseLimit",
+    "ExpensePolicy",
     "Fact",
     "Invitation",
     "Lease",

@@ -1,0 +1,114 @@
+from decimal import Decimal
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from conversations.finance.money import DECIMALS
+from conversations.models.conversation import Conversation
+from conversations.models.message import Message
+
+
+class Category(models.TextChoices):
+    TRANSPORT = "transport"
+    LODGING = "lodging"
+    MEALS = "meals"
+    SUPPLIES = "supplies"
+    OTHER = "other"
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft"
+    SUBMITTED = "submitted"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    PAID = "paid"
+
+
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def drafts(self) -> Self:
+        return self.filter(status=Status.DRAFT)
+
+    def filed(self) -> Self:
+        return self.exclude(status=Status.DRAFT)
+
+
+class Claim(models.Model):
+    """A draft belongs to a conversation. Submitting cuts that tie, so the claim outlives it."""
+
+    FIELDS = ("category", "amount", "currency", "date", "purpose")
+    PURPOSE_LENGTH = 300
+    DECIMAL_PLACES = 4
+    AMOUNT_LIMIT = 10**11
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="claims")
+    conversation = models.OneToOneField(
+        Conversation, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    filled_by = models.ManyToManyField(Message, related_name="+", blank=True)
+    status = models.CharField(max_length=9, choices=Status, default=Status.DRAFT)
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each step.")
+    category = models.CharField(max_length=20, choices=Category, blank=True)
+    amount = models.DecimalField(
+        max_digits=15, decimal_places=DECIMAL_PLACES, null=True, blank=True
+    )
+    currency = models.CharField(max_length=3, blank=True)
+    date = models.DateField(null=True, blank=True)
+    purpose = models.CharField(max_length=PURPOSE_LENGTH, blank=True)
+
+    objects = ClaimQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        default_permissions = ["view"]
+        permissions = [
+            ("decide_claim", "Can approve or reject claims"),
+            ("pay_claim", "Can mark claims as paid"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(status="draft", conversation__isnull=False)
+                | ~Q(status="draft") & Q(conversation=None),
+                name="only_drafts_have_a_conversation",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Claim {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("claim", args=[self.pk])
+
+    @property
+    def is_editable(self) -> bool:
+        return self.status in (Status.DRAFT, Status.REJECTED)
+
+    @property
+    def figure(self) -> str:
+        """The amount with its currency's decimals, or with more rather than rounded."""
+        if self.amount is None:
+            return ""
+        usual = f"{self.amount:.{DECIMALS.get(self.currency, 2)}f}"
+        return usual if Decimal(usual) == self.amount else f"{self.amount.normalize():f}"
+
+    def as_text(self) -> dict[str, str]:
+        written = {name: str(getattr(self, name) or "") for name in self.FIELDS}
+        return written | {"amount": self.figure}
+
+
+class ClaimStep(models.Model):
+    claim = models.ForeignKey(Claim, models.CASCADE, related_name="steps")
+    status = models.CharField(max_length=9, choices=Status)
+    by = models.CharField(max_length=150, help_text="A username, which outlives its account.")
+    at = models.DateTimeField(default=timezone.now)
+    note = models.TextField(blank=True, help_text="What was submitted, or why it was rejected.")
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.get_status_display()
