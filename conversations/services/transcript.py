@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Prefetch, prefetch_related_objects
 from django.utils import timezone
 
 from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt, ToolCall
@@ -72,7 +72,8 @@ def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn
     )
     # Only where there can be any, which spares each poll of a reply a query.
     prefetch_related_objects([message for message in messages if message.mined], "facts")
-    prefetch_related_objects([message for message in messages if message.has_calls], "tool_calls")
+    calls = Prefetch("tool_calls", ToolCall.objects.select_related("calculation"))
+    prefetch_related_objects([message for message in messages if message.has_calls], calls)
     return [StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn"))]
 
 

@@ -6,6 +6,7 @@ export function patch(old, next) {
   if (old.nodeName !== next.nodeName || old.id !== next.id) {
     old.replaceWith(next);
   } else if (old instanceof Element) {
+    if (old.matches("[data-keep]")) return; // It has a life of its own, such as a card being edited.
     patchAttributes(old, next);
     patchChildren(old, next);
   } else if (next.data.startsWith(old.data)) {

@@ -103,7 +103,7 @@ toNewest.addEventListener("click", () => (hasLater() ? location.assign(location.
 // A growing composer or an opening panel must not push the end out of sight.
 new ResizeObserver(() => toNewest.hidden && scrollToEnd()).observe(scroller);
 
-place(document.getElementById("window-start"));
+transcript.querySelectorAll(":scope > :not(.turn)").forEach(place);
 const found = transcript.querySelector(".found");
 if (found) found.scrollIntoView({ block: found.offsetHeight > scroller.clientHeight ? "start" : "center" });
 else scrollToEnd();

@@ -1,0 +1,65 @@
+"""Working the calculators by hand. None of it calls a model."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from conversations.finance.calculator import Calculator
+from conversations.models import Calculation, Conversation, Receipt
+from conversations.recall import forgetting
+from conversations.replies.prompts import last_turn
+from conversations.services import conversations
+from conversations.services.errors import Refused
+
+
+@transaction.atomic
+def open_with(
+    user: User, calculator: Calculator, assistant_slug: str, *, temporary: bool
+) -> Calculation:
+    conversation = conversations.start(
+        user, assistant_slug, temporary=temporary, title=calculator.title
+    )
+    return add(conversation, calculator)
+
+
+@transaction.atomic
+def add(conversation: Conversation, calculator: Calculator) -> Calculation:
+    _touch(conversation)
+    if conversation.calculations.by_hand().count() >= Calculation.MAX_BY_HAND:
+        raise Refused(
+            f"A conversation holds up to {Calculation.MAX_BY_HAND} cards of your own. "
+            "Remove one, or start a new conversation."
+        )
+    return conversation.calculations.create(
+        kind=calculator.kind,
+        inputs=calculator.as_stored(),
+        after_turn=last_turn(conversation),
+        edited_at=timezone.now(),
+    )
+
+
+@transaction.atomic
+def change(card: Calculation, calculator: Calculator) -> None:
+    """The call's result stays as it was: it is what the reply was written from."""
+    _touch(card.conversation)
+    if calculator.as_stored() != card.inputs:
+        card.inputs, card.edited_at = calculator.as_stored(), timezone.now()
+        row = Calculation.objects.filter(pk=card.pk)
+        row.update(inputs=card.inputs, edited_at=card.edited_at, forgotten=False)
+
+
+@transaction.atomic
+def remove(card: Calculation) -> None:
+    if card.call_id:
+        raise Refused("This card belongs to a reply. Delete the reply to remove it.")
+    forgetting.lock(card.conversation)
+    receipts = Receipt.objects.filter(reply__conversation=card.conversation)
+    receipts.filter(reply__turn__gte=card.after_turn).update(open_work="")
+    card.delete()
+
+
+def _touch(conversation: Conversation) -> None:
+    """Keeps a temporary conversation from expiring while it is worked in, and locks its row."""
+    if not Conversation.objects.filter(pk=conversation.pk).update(last_active_at=timezone.now()):
+        raise Http404

@@ -1,0 +1,111 @@
+import pytest
+
+from conversations.models import Calculation, ToolCall
+from conversations.replies import generation
+from conversations.services import calculations, chat, memory
+from conversations.services.errors import Refused
+from conversations.tools.calculators import NEWS
+from tests.support.scripted import Say, calling
+from tests.transfer.conftest import exported, imported
+
+LOAN = {"amount": 300000, "apr": 6.5, "years": 30}
+
+
+@pytest.fixture
+def card(conversation, model, ask):
+    model.capabilities.append("tools")
+    ask(conversation, "My mortgage?", Say([calling("loan_payment", **LOAN)]), "See the card.")
+    return Calculation.objects.get()
+
+
+@pytest.fixture
+def news(conversation, model, ask):
+    """What the next prompt says of the cards."""
+
+    def news():
+        ask(conversation, "And now?")
+        return "".join(text.partition(NEWS)[2] for _, text in model.last_prompt())
+
+    return news
+
+
+def over(card, years):
+    return type(card.calculator)(**LOAN | {"years": years})
+
+
+def test_the_advisor_has_five_calculators_and_reads_a_few_lines(card, model):
+    assert len(model.chats[0]["tools"]) == 5
+    role, result = model.last_prompt()[-1]
+    assert (role, result.splitlines()[1]) == ("tool", "1,896.20 a month for 360 months.")
+    assert len(result.splitlines()) == 3
+
+
+@pytest.mark.parametrize(("payment", "reason"), [(100, "never clears"), (-1, "negative")])
+def test_a_call_without_an_answer_is_explained_and_leaves_no_card(
+    conversation, model, ask, payment, reason
+):
+    model.capabilities.append("tools")
+    call = calling("debt_payoff", debts=[{"balance": 12000, "apr": 22}], monthly_payment=payment)
+    ask(conversation, "When?", Say([call]))
+    assert reason in model.last_prompt()[-1][1]
+    assert not Calculation.objects.exists()
+
+
+def test_only_a_changed_card_is_news_and_the_call_keeps_its_result(card, news):
+    calculations.change(card, over(card, 30))
+    assert not news()
+    calculations.change(card, over(card, 15))
+    assert "2,613.32 a month" in news()
+    assert "1,896.20" in ToolCall.objects.get().result
+
+
+def test_only_the_latest_cards_are_sent_and_their_number_is_limited(card, conversation, news):
+    for years in range(1, Calculation.MAX_BY_HAND + 1):
+        calculations.add(conversation, over(card, years))
+    sent = news()
+    assert (sent.count("Loan payment"), "240 months" in sent) == (3, True)
+    with pytest.raises(Refused, match="up to 20"):
+        calculations.add(conversation, over(card, 1))
+
+
+def test_the_card_of_a_replaced_reply_is_never_sent(card, news):
+    calculations.change(card, over(card, 15))
+    chat.retry(card.call.reply)
+    generation.answer_waiting()
+    assert not news()
+
+
+def test_forgotten_cards_are_never_sent(card, conversation, user, news):
+    calculations.add(conversation, over(card, 10))
+    memory.forget_everything(user)
+    calculations.change(card, over(card, 15))
+    assert not news()
+
+
+def test_a_removed_card_leaves_no_copy(card, conversation, news):
+    own = calculations.add(conversation, over(card, 10))
+    assert news()
+    calculations.remove(own)
+    assert not conversation.messages.filter(receipt__open_work__contains="Loan").exists()
+    assert not news()
+
+
+def test_cards_travel_in_an_export_once(card, conversation, user, outsider):
+    calculations.change(card, over(card, 15))
+    calculations.add(conversation, over(card, 10))
+    for _ in range(2):
+        imported(outsider, exported(user))
+    columns = ["kind", "inputs", "edited_at", "after_turn", "call__result"]
+    theirs, mine = (
+        list(Calculation.objects.filter(conversation__owner=owner).values(*columns))
+        for owner in [outsider, user]
+    )
+    assert (len(theirs), theirs) == (2, mine)
+
+
+@pytest.mark.parametrize("change", [{"kind": "lottery"}, {"inputs": LOAN | {"apr": -1}}])
+def test_a_file_with_a_broken_card_is_refused(card, user, outsider, change):
+    file = exported(user)
+    file["conversations"][0]["messages"][1]["toolCalls"][0]["calculation"] |= change
+    with pytest.raises(Refused, match="calculation"):
+        imported(outsider, file)
