@@ -2,7 +2,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from conversations.services import accounts
+from conversations.services import accounts, time_zones
 
 
 class Request(HttpRequest):
@@ -13,4 +13,7 @@ class Request(HttpRequest):
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return accounts.user_with_token(token.strip())
+        user = accounts.user_with_token(token.strip())
+        if user and (zone := request.headers.get(time_zones.HEADER)):
+            time_zones.choose(user, zone)
+        return user

@@ -6,7 +6,16 @@ Taking that lock here means that a result is either saved in time to be removed,
 
 from django.db.models import F
 
-from conversations.models import Conversation, Fact, Message, Passage, Receipt, Summary
+from conversations.models import (
+    Calculation,
+    Claim,
+    Conversation,
+    Fact,
+    Message,
+    Passage,
+    Receipt,
+    Summary,
+)
 from conversations.models.fact import FactQuerySet
 from conversations.models.message import MessageQuerySet
 
@@ -32,6 +41,11 @@ def drop_copies(message: Message) -> None:
     """The receipts of later turns hold a copy of the open cards, which may have come from it."""
     later = Receipt.objects.filter(reply__conversation=message.conversation_id)
     later.filter(reply__turn__gte=message.turn).exclude(open_work="").update(open_work="")
+
+
+def drop_drafts(messages: MessageQuerySet) -> None:
+    """The draft claims that these replies filled in. A submitted claim stays."""
+    Claim.objects.drafts().filter(filled_by__in=messages).delete()
 
 
 def drop_replaced(message: Message) -> None:
@@ -64,9 +78,11 @@ def forget_all(owner_id: int) -> None:
     _mark_forgotten(Message.objects.filter(conversation__in=conversations))
     Summary.objects.filter(conversation__in=conversations).delete()
     Receipt.objects.filter(reply__conversation__in=conversations).update(open_work="")
+    Calculation.objects.filter(conversation__in=conversations).update(forgotten=True)
     Fact.objects.filter(owner=owner_id).delete()
 
 
 def _mark_forgotten(messages: MessageQuerySet) -> None:
     messages.update(forgotten=True, revision=F("revision") + 1)
     Passage.objects.filter(message__in=messages).delete()
+    drop_drafts(messages)

@@ -72,6 +72,7 @@ def delete_message(message: Message) -> None:
         doomed = doomed.exclude(replaced_at=None)
     deleted = list(doomed)
     _stop(doomed)
+    forgetting.drop_drafts(doomed)
     doomed.delete()
     forgetting.drop_summaries(message)
     forgetting.drop_copies(message)

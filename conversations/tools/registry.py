@@ -1,9 +1,11 @@
 """Every tool that an admin can give an assistant."""
 
 from conversations.models import Assistant
+from conversations.tools import calculators
+from conversations.tools.expenses import DraftClaim, FindClaims
 from conversations.tools.tool import Tool
 
-ALL: list[type[Tool]] = []
+ALL: list[type[Tool]] = [DraftClaim, FindClaims, *calculators.ALL]
 
 TOOLS = {tool.tool_name: tool for tool in ALL}
 

@@ -12,15 +12,29 @@ from django.urls import reverse_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
-from conversations.services import accounts, memory, ownership
+from conversations.models import Profile
+from conversations.services import accounts, memory, ownership, time_zones
 from conversations.services.errors import Refused
 from conversations.web.requests import UserRequest, private
 
 
 @private
 def show(request: UserRequest, new_token: str = "") -> HttpResponse:
-    context = {"tokens": request.user.api_tokens.all(), "new_token": new_token}
+    context = {
+        "tokens": request.user.api_tokens.all(),
+        "new_token": new_token,
+        "zone": Profile.of(request.user.pk).time_zone,
+        "zones": time_zones.names(),
+    }
     return render(request, "accounts/settings.html", context)
+
+
+@private
+@require_POST
+def choose_time_zone(request: UserRequest) -> HttpResponse:
+    time_zones.choose(request.user, request.POST.get("zone", ""))
+    messages.success(request, "Your time zone was saved.")
+    return redirect("settings")
 
 
 @private

@@ -10,6 +10,7 @@ urlpatterns = [
     path("signup", accounts.sign_up, name="signup"),
     path("settings", account_settings.show, name="settings"),
     path("settings/password", account_settings.ChangePassword.as_view(), name="password"),
+    path("settings/time-zone", account_settings.choose_time_zone, name="time_zone"),
     path("settings/delete", account_settings.delete_account, name="delete_account"),
     path("settings/tokens", account_settings.create_token, name="create_token"),
     path(

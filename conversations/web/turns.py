@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from conversations.models import Assistant, Message, ModelStatus
 from conversations.replies import prompts
-from conversations.services import chat, memory, opening, ownership, transcript, waiting
+from conversations.services import chat, memory, opening, ownership, time_zones, transcript, waiting
 from conversations.web.requests import UserRequest, number, private
 
 HOLD_SECONDS = 10.0
@@ -21,6 +21,7 @@ HOLD_SECONDS = 10.0
 @private
 @require_POST
 def start(request: UserRequest) -> HttpResponse:
+    time_zones.suggest(request.user, request.headers.get(time_zones.HEADER, ""))
     conversation = opening.open_with(
         request.user,
         request.POST.get("text", ""),
@@ -35,6 +36,7 @@ def start(request: UserRequest) -> HttpResponse:
 @require_POST
 def send(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
+    time_zones.suggest(request.user, request.headers.get(time_zones.HEADER, ""))
     reply = chat.send(conversation, request.POST.get("text", ""), _request_key(request))
     return _changes(request, reply) if "last" in request.POST else redirect(conversation)
 

@@ -1,6 +1,8 @@
 from django.urls import include, path
 
 from conversations.web import (
+    calculators,
+    claims,
     conversation_list,
     memory,
     notes,
@@ -16,6 +18,8 @@ conversation_patterns = [
     path("earlier/", pages.earlier, name="earlier"),
     path("later/", pages.later, name="later"),
     path("send/", turns.send, name="send"),
+    path("calculators/", calculators.add, name="add_calculation"),
+    path("claim/", claims.open_draft, name="open_claim"),
     path("policy/", policy.choose, name="choose_policy"),
     path("manage/", conversation_list.manage, name="manage"),
     path("markdown/", transfer.export_markdown, name="export_markdown"),
@@ -35,6 +39,12 @@ message_patterns = [
     path("note/", notes.check, name="check_note"),
 ]
 
+calculation_patterns = [
+    path("", calculators.change, name="change_calculation"),
+    path("schedule/", calculators.schedule, name="calculation_schedule"),
+    path("remove/", calculators.remove, name="remove_calculation"),
+]
+
 memory_patterns = [
     path("", memory.show, name="memory"),
     path("switch/", memory.switch, name="switch_memory"),
@@ -46,13 +56,26 @@ memory_patterns = [
     path("<int:fact_id>/undo/", notes.undo, name="undo_fact"),
 ]
 
+claim_patterns = [
+    path("", claims.index, name="claims"),
+    path("export/", claims.export, name="export_claims"),
+    path("start/<slug:slug>/", claims.start, name="start_claim"),
+    path("<int:claim_id>/", claims.show, name="claim"),
+    path("<int:claim_id>/save/", claims.save, name="save_claim"),
+    path("<int:claim_id>/submit/", claims.submit, name="submit_claim"),
+    path("<int:claim_id>/discard/", claims.discard, name="discard_claim"),
+]
+
 urlpatterns = [
     path("", pages.home, name="home"),
     path("start/", turns.start, name="start"),
     path("older/", conversation_list.older, name="older_conversations"),
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
+    path("assistants/<slug:slug>/calculators/", calculators.start, name="start_calculation"),
+    path("calculations/<int:calculation_id>/", include(calculation_patterns)),
     path("search/", search.results, name="search"),
     path("memory/", include(memory_patterns)),
+    path("claims/", include(claim_patterns)),
     path("transfer/", transfer.page, name="transfer"),
     path("transfer/export/", transfer.export_json, name="export_json"),
     path("transfer/progress/", transfer.progress, name="import_progress"),

@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, reverse
 
-from conversations.models import Conversation, Fact, Message, Profile
+from conversations.finance.loan import LoanPayment
+from conversations.models import Calculation, Claim, Conversation, Fact, Message, Profile
+from conversations.services import calculations, claims
 from conversations.web import urls
 
 
@@ -28,13 +30,18 @@ def url(conversation, tell):
         "fact_id": tell("salary", "91,234").pk,
         "conversation_id": conversation.pk,
         "message_id": conversation.messages.last().pk,
+        "calculation_id": calculations.add(conversation, LoanPayment(amount=9, apr=1, years=1)).pk,
+        "claim_id": claims.open_draft(conversation).pk,
         "slug": "finance",
     }
     return lambda name: reverse(name, kwargs={key: values[key] for key in ROUTES[name]})
 
 
 def stored():
-    return [list(table.objects.values()) for table in [Conversation, Fact, Message, Profile]]
+    return [
+        list(table.objects.values())
+        for table in [Claim, Calculation, Conversation, Fact, Message, Profile]
+    ]
 
 
 @pytest.mark.parametrize("name", ROUTES)

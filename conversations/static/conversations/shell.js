@@ -18,6 +18,7 @@ document.addEventListener("submit", (event) => renewToken(event.target), { captu
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
+  detail.headers["Time-Zone"] = Intl.DateTimeFormat().resolvedOptions().timeZone;
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {

@@ -1,0 +1,90 @@
+"""Where staff decide on claims, and edit the policy that checks them."""
+
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from conversations.expenses import checks, spreadsheet, workflow
+from conversations.models import Claim, ExpenseLimit, ExpensePolicy
+from conversations.models.claim import ClaimQuerySet
+from conversations.services import claims
+from conversations.services.errors import Refused
+from conversations.web.requests import number
+
+READERS = ["conversations.view_claim", "conversations.decide_claim", "conversations.pay_claim"]
+
+
+@admin.register(Claim)
+class ClaimAdmin(admin.ModelAdmin):
+    """Claims have no add, change or delete permission, and nobody edits one here."""
+
+    list_display = ["__str__", "owner", "status", "date", "category", "claimed", "purpose"]
+    list_filter = ["status", "category", "currency"]
+    list_select_related = ["owner"]
+    fields = ["owner", "status", "category", "claimed", "date", "purpose", "warning"]
+    actions = ["export"]
+    change_form_template = "admin/conversations/claim.html"
+
+    def get_queryset(self, request: HttpRequest) -> ClaimQuerySet:
+        return Claim.objects.filed()
+
+    def has_view_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
+        return any(map(request.user.has_perm, READERS))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
+        return False
+
+    @admin.display(description="Amount")
+    def claimed(self, claim: Claim) -> str:
+        return f"{claim.figure} {claim.currency}"
+
+    def warning(self, claim: Claim) -> str:
+        return checks.duplicate_warning(claim, ExpensePolicy.current()) or "None"
+
+    @admin.action(description="Export selected claims as CSV", permissions=["view"])
+    def export(self, request: HttpRequest, selected: QuerySet[Claim]) -> HttpResponse:
+        return spreadsheet.download(cast(ClaimQuerySet, selected))
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        claim, user = self.get_object(request, object_id), cast(User, request.user)
+        if claim is None or not self.has_view_permission(request):
+            raise Http404
+        if request.method != "POST":
+            context = {"decisions": workflow.decisions_open_to(user, claim)}
+            return super().change_view(request, object_id, form_url, context)
+        status, reason = request.POST.get("decision", ""), request.POST.get("reason", "")
+        try:
+            claims.decide(claim, status, user, number(request.POST, "revision"), reason)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"{claim} is now {status}.")
+        return redirect(request.path)
+
+
+class LimitInline(admin.TabularInline):
+    model = ExpenseLimit
+    extra = 1
+
+
+@admin.register(ExpensePolicy)
+class ExpensePolicyAdmin(admin.ModelAdmin):
+    inlines = [LimitInline]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and not ExpensePolicy.objects.exists()
+
+    def has_delete_permission(self, request: HttpRequest, obj: ExpensePolicy | None = None) -> bool:
+        return False

@@ -1,0 +1,103 @@
+"""What people do with claims: draft, submit and decide."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from conversations.expenses import checks, workflow
+from conversations.expenses.filling import fill
+from conversations.finance.money import Money
+from conversations.models import Claim, Conversation, Profile
+from conversations.models.claim import ClaimQuerySet, Status
+from conversations.recall import forgetting
+from conversations.services.errors import Conflict, Refused
+from conversations.text import storable
+
+REASON_LENGTH = 500
+ALREADY_SUBMITTED = "This claim has already been submitted. Reload the page to see it."
+
+
+@transaction.atomic
+def open_draft(conversation: Conversation) -> Claim:
+    if not forgetting.lock(conversation):
+        raise Http404
+    return Claim.objects.get_or_create(conversation=conversation, owner_id=conversation.owner_id)[0]
+
+
+@transaction.atomic
+def save_draft(claim: Claim, written: Mapping[str, str]) -> checks.Review:
+    _lock(claim)
+    if claim.status != Status.DRAFT:
+        raise Conflict(ALREADY_SUBMITTED)
+    review = _filled(claim, written)
+    claim.save(update_fields=Claim.FIELDS)
+    return review
+
+
+@transaction.atomic
+def discard(claim: Claim) -> None:
+    _lock(claim)
+    if claim.status != Status.DRAFT:
+        raise Conflict(ALREADY_SUBMITTED)
+    claim.delete()
+
+
+@transaction.atomic
+def submit(claim: Claim, written: Mapping[str, str], seen: int) -> checks.Review:
+    """Submit the fields as the user saw them, if their review passes."""
+    _lock(claim)
+    if not claim.is_editable:
+        raise Conflict(ALREADY_SUBMITTED)
+    review = _filled(claim, {name: written.get(name, "") for name in Claim.FIELDS})
+    fields = {name: getattr(claim, name) for name in Claim.FIELDS}
+    if review.passes and not workflow.advance(
+        claim, Status.SUBMITTED, claim.owner, seen, workflow.describe(claim), **fields
+    ):
+        raise Conflict(ALREADY_SUBMITTED)
+    return review
+
+
+def decide(claim: Claim, status: str, user: User, seen: int, reason: str = "") -> None:
+    if user.pk == claim.owner_id:
+        raise Refused("This is your own claim. Ask someone else to decide on it.")
+    if status not in workflow.decisions_open_to(user, claim):
+        raise Conflict(f"The claim is {claim.status}, and that step is not open to you.")
+    reason = storable(reason).strip()
+    if status == Status.REJECTED and not reason:
+        raise Refused("A rejection needs a reason. Say what to mend.")
+    if len(reason) > REASON_LENGTH:
+        raise Refused(f"The reason is over {REASON_LENGTH} characters. Shorten it.")
+    if not workflow.advance(claim, status, user, seen, reason):
+        raise Conflict("The claim has changed since you opened it. Read it again.")
+
+
+def totals(claims: ClaimQuerySet) -> dict[str, list[Money]]:
+    """For each status, one sum per currency. Added here, since SQLite would add floats."""
+    sums: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+    for status, currency, amount in claims.filed().values_list("status", "currency", "amount"):
+        sums[status][currency] += amount or 0
+    return {
+        status.label: [Money(amount, currency) for currency, amount in sorted(sums[status].items())]
+        for status in Status
+        if status in sums
+    }
+
+
+def _filled(claim: Claim, written: Mapping[str, str]) -> checks.Review:
+    today = Profile.of(claim.owner_id).today()
+    return checks.review(claim, today, fill(claim, written, today))
+
+
+def _lock(claim: Claim) -> None:
+    """Waits for a tool that is writing to the draft, and keeps its conversation from expiring."""
+    if claim.conversation_id:
+        Conversation.objects.filter(pk=claim.conversation_id).update(last_active_at=timezone.now())
+    try:
+        claim.refresh_from_db()
+    except Claim.DoesNotExist:
+        raise Http404 from None

@@ -1,0 +1,28 @@
+"""The time zone that decides which day a user's "yesterday" is."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.contrib.auth.models import User
+
+from conversations.models import Profile
+from conversations.services.errors import Refused
+
+HEADER = "Time-Zone"
+
+
+@cache
+def names() -> list[str]:
+    return sorted(available_timezones())
+
+
+def choose(user: User, name: str) -> None:
+    if name not in names():
+        raise Refused(f"There is no time zone {name[:64]!r}. Use a name such as Asia/Shanghai.")
+    Profile.objects.update_or_create(user=user, defaults={"time_zone": name})
+
+
+def suggest(user: User, name: str) -> None:
+    """Take the browser's zone, unless the user has one."""
+    if name in names() and not Profile.of(user.pk).time_zone:
+        choose(user, name)

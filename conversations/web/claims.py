@@ -1,0 +1,108 @@
+"""The claim card, and the pages that list and show a user's claims."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from conversations.expenses import checks, spreadsheet
+from conversations.models import Claim, Profile
+from conversations.models.claim import Category
+from conversations.services import claims, conversations, ownership, time_zones
+from conversations.web.requests import UserRequest, number, private
+
+CLAIMS_PER_PAGE = 50
+
+
+@private
+@require_safe
+def index(request: UserRequest) -> HttpResponse:
+    owned = Claim.objects.filter(owner=request.user)
+    page = Paginator(owned, CLAIMS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "claims/index.html", {"page": page, "totals": claims.totals(owned)})
+
+
+@private
+@require_safe
+def export(request: UserRequest) -> HttpResponse:
+    return spreadsheet.download(Claim.objects.filter(owner=request.user))
+
+
+@private
+@require_safe
+def show(request: UserRequest, claim_id: int) -> HttpResponse:
+    claim = ownership.claim(request.user, claim_id)
+    context = card(claim) if claim.is_editable else {"claim": claim}
+    context["zone"] = Profile.of(request.user.pk).time_zone or None
+    return render(request, "claims/claim.html", context)
+
+
+@private
+@require_POST
+@transaction.atomic
+def start(request: UserRequest, slug: str) -> HttpResponse:
+    """A new conversation, with an empty draft."""
+    time_zones.suggest(request.user, request.headers.get(time_zones.HEADER, ""))
+    conversation = conversations.start(request.user, slug, temporary="temporary" in request.POST)
+    claims.open_draft(conversation)
+    return redirect(conversation)
+
+
+@private
+@require_POST
+def open_draft(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    draft = claims.open_draft(ownership.conversation(request.user, conversation_id))
+    return _changed_card(request, draft)
+
+
+@private
+@require_POST
+def save(request: UserRequest, claim_id: int) -> HttpResponse:
+    claim = ownership.claim(request.user, claim_id)
+    return _changed_card(request, claim, claims.save_draft(claim, _written(request)))
+
+
+@private
+@require_POST
+def submit(request: UserRequest, claim_id: int) -> HttpResponse:
+    claim = ownership.claim(request.user, claim_id)
+    review = claims.submit(claim, _written(request), number(request.POST, "revision"))
+    if not review.passes:
+        return _changed_card(request, claim, review, refused=True)
+    messages.success(request, f"{claim} was submitted. You can follow it under My claims.")
+    return HttpResponseClientRefresh()
+
+
+@private
+@require_POST
+def discard(request: UserRequest, claim_id: int) -> HttpResponse:
+    claim = ownership.claim(request.user, claim_id)
+    claims.discard(claim)
+    messages.success(request, "The draft was discarded.")
+    return redirect("conversation", claim.conversation_id)
+
+
+def card(claim: Claim, review: checks.Review | None = None) -> dict[str, Any]:
+    return {
+        "claim": claim,
+        "values": claim.as_text(),
+        "categories": Category.choices,
+        "review": review or checks.review(claim, Profile.of(claim.owner_id).today()),
+    }
+
+
+def _changed_card(
+    request: UserRequest, claim: Claim, review: checks.Review | None = None, refused: bool = False
+) -> HttpResponse:
+    context = {**card(claim, review), "out_of_band": True, "refused": refused}
+    return render(request, "claims/card.html", context)
+
+
+def _written(request: UserRequest) -> dict[str, str]:
+    return {name: request.POST.get(name, "") for name in Claim.FIELDS if name in request.POST}
