@@ -1,0 +1,103 @@
+from datetime import timedelta
+
+import pytest
+
+from conversations.memory import MessageWindow
+from conversations.models import Claim, ToolCall
+from conversations.replies import generation
+from conversations.services import chat, claims, conversations, memory
+from tests.expenses.conftest import TAXI
+from tests.support.scripted import Say, calling
+
+
+def drafting(**fields):
+    return Say([calling("draft_claim", **fields)])
+
+
+def result():
+    return ToolCall.objects.last().result
+
+
+def test_turns_fill_one_draft_which_outlasts_the_window(ask, conversation, model, today):
+    conversations.set_policy(conversation, MessageWindow(max_messages=1))
+    ask(conversation, "A trip", drafting(purpose="Client\0 visit", amount=""))
+    assert "Ask for: category, amount, currency, date." in result()
+    ask(conversation, "Taxi", drafting(amount="128 RMB", category="Transport", date="昨天"))
+    claim = Claim.objects.get()
+    assert (claim.status, claim.date) == ("draft", today - timedelta(1))
+    ask(conversation, "Nice weather")
+    ask(conversation, "Well?")
+    prompt = str(model.last_prompt())
+    assert "amount: 128.00; currency: CNY" in prompt
+    assert "Client visit" in prompt
+    assert "weather" not in prompt
+
+
+@pytest.mark.parametrize(
+    ("amount", "stored", "question"),
+    [
+        ("128元", "128.00 CNY", "Ask for: category, date."),
+        ("€1.234,50", "1234.50 EUR", "Ask for: category, date."),
+        ("$1,234.50", "1234.50 USD", "Ask for: category, date."),
+        ("¥128", "128.00 ", "CNY or JPY"),
+        ("12k", "12000.00 ", "Ask for: category, currency"),
+        ("1.234", " ", "two ways"),
+        (-5, " ", "above 0"),
+        ("12.5 JPY", "12.5 JPY", "0 decimals"),
+    ],
+)
+def test_an_unclear_amount_asks_and_keeps_the_rest(ask, conversation, amount, stored, question):
+    ask(conversation, "Taxi", drafting(amount=amount, purpose="Taxi"))
+    claim = Claim.objects.get()
+    assert (f"{claim.figure} {claim.currency}", claim.purpose) == (stored, "Taxi")
+    assert question in result()
+
+
+def test_a_call_written_as_text_files_nothing(ask, conversation):
+    ask(conversation, "File it", '{"name":"submit_claim","parameters":{"amount":12}}')
+    assert not Claim.objects.exists()
+
+
+def test_a_repeated_delivery_makes_one_reply_and_one_claim(ask, conversation, model):
+    ask(conversation, "Taxi", drafting(**TAXI), "Drafted.")
+    generation.answer_waiting()
+    assert (conversation.messages.count(), Claim.objects.count(), len(model.chats)) == (2, 1, 2)
+
+
+@pytest.mark.parametrize("again", ["retry", "edit"])
+def test_only_a_later_turn_starts_another_claim(ask, conversation, model, again):
+    reply = ask(conversation, "Taxi", drafting(**TAXI))
+    claims.submit(Claim.objects.get(), TAXI, 0)
+    model.will(drafting(**TAXI))
+    chat.retry(reply) if again == "retry" else chat.edit(conversation.messages.first(), "A taxi")
+    generation.answer_waiting()
+    assert "already submitted" in result()
+    assert Claim.objects.count() == 1
+    ask(conversation, "Another", drafting(**TAXI))
+    assert "may be a duplicate" in result()
+    assert Claim.objects.drafts().count() == 1
+
+
+def test_claims_are_found_for_their_owner_only(ask, conversation, outsider, file):
+    file(), file(purpose="Lunch")
+    finding = Say([calling("find_claims", about="taxi")])
+    ask(conversation, "Where is it?", finding)
+    assert "is submitted" in result()
+    assert "Lunch" not in result()
+    ask(conversations.start(outsider, "expenses"), "Where is it?", finding)
+    assert result() == "The user has submitted no claims."
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        memory.delete_message,
+        lambda reply: conversations.delete(reply.conversation),
+        lambda reply: memory.forget_everything(reply.conversation.owner),
+    ],
+)
+def test_a_draft_goes_with_its_source_and_a_submitted_claim_stays(ask, conversation, remove):
+    ask(conversation, "Taxi", drafting(**TAXI))
+    claims.submit(Claim.objects.get(), TAXI, 0)
+    remove(ask(conversation, "Lunch", drafting(purpose="Lunch")))
+    assert Claim.objects.get().status == "submitted"
