@@ -13,6 +13,7 @@ class Profile(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
     )
     remembers = models.BooleanField(default=True, help_text="Long-term memory is on.")
+    switched = models.BooleanField(default=False, help_text="They have used the memory switch.")
     time_zone = models.CharField(max_length=64, blank=True, help_text="An IANA name, or empty.")
 
     def __str__(self) -> str:

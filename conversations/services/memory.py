@@ -54,7 +54,7 @@ def forget_everything(user: User) -> None:
 @transaction.atomic
 def set_remembers(user: User, on: bool) -> None:
     facts.lock(user.pk)
-    Profile.objects.update_or_create(user=user, defaults={"remembers": on})
+    Profile.objects.update_or_create(user=user, defaults={"remembers": on, "switched": True})
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from conversations.memory import POLICIES
-from conversations.models import Assistant, Conversation, Fact, Message, Profile
+from conversations.models import Assistant, Calculation, Conversation, Fact, Message, Profile
 from conversations.models.message import UNFINISHED
 from conversations.text import one_line
 from conversations.transfer.format import (
@@ -34,8 +34,8 @@ def store(user: User, archive: Archive) -> list[str]:
     for n, fact in enumerate(archive.facts):
         batch.add_fact(fact, batch.assistant(fact.assistant, f"facts[{n}]"))
     batch.flush()
-    if not archive.remembers:
-        Profile.objects.get_or_create(user=user, defaults={"remembers": False})
+    if not archive.remembers and not Profile.of(user.pk).switched:
+        Profile.objects.update_or_create(user=user, defaults={"remembers": False})
     return ids
 
 
@@ -77,6 +77,7 @@ class Batch:
         for message in messages:
             date = message.created_at or date
             self._add_message(message, conversation, date, assistant)
+        self._add_calculations(entry, conversation)
         return pk
 
     def add_fact(
@@ -119,11 +120,21 @@ class Batch:
             conversation.last_active_at = max(conversation.last_active_at, latest)
             conversation.save(update_fields=["last_active_at"])
 
+    def _add_calculations(self, entry: ConversationEntry, conversation: Conversation) -> None:
+        if entry.calculations:
+            self.flush()
+            known = list(conversation.calculations.by_hand().values_list("created_at", flat=True))
+            new = [card for card in entry.calculations if card.created_at not in known]
+            for card in new[: Calculation.MAX_BY_HAND - len(known)]:
+                conversation.calculations.create(**card.columns())
+
     def _add_message(
         self, entry: MessageEntry, conversation: Conversation, date: datetime, assistant: Assistant
     ) -> None:
         # Marked as mined, or a large file would keep the chat model busy for hours.
-        message = Message(conversation_id=conversation.pk, mined=True, **entry.columns("facts", "calls"))
+        message = Message(
+            conversation_id=conversation.pk, mined=True, **entry.columns("facts", "calls")
+        )
         message.created_at = date
         message.recallable &= self.remembers and not conversation.temporary
         if message.status in UNFINISHED:
@@ -137,7 +148,9 @@ class Batch:
             for fact in entry.facts:
                 self.add_fact(fact, assistant, message)
             for call in entry.calls if entry.role == Message.Role.ASSISTANT else ():
-                message.tool_calls.create(**call.columns())
+                row = message.tool_calls.create(**call.columns("calculation"))
+                if call.calculation:
+                    conversation.calculations.create(call=row, **call.calculation.columns())
         else:
             self.messages.append(message)
         if len(self.messages) >= ROWS_PER_INSERT:
