@@ -28,7 +28,7 @@ class BalanceTransfer(Calculator):
     fee_percent: Percent = Field(title="Transfer fee, %")
     promo_months: Months = Field(title="Months of the offer")
     promo_apr: Apr = Field(ZERO, title="APR in the offer, %")
-    later_apr: Apr | None = Field(None, title="APR after, if different")
+    later_apr: Apr | None = Field(None, title="Later APR, if new")
 
     def calculate(self) -> Result:
         fee = cents(self.balance * self.fee_percent / 100)

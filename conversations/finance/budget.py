@@ -24,8 +24,8 @@ class BudgetSplit(Calculator):
     title = "Budget split"
     purpose = "Needs, wants and savings, with an emergency fund"
 
-    income: Amount = Field(title="Monthly take-home pay")
-    needs: Amount | None = Field(None, title="Monthly needs, if known")
+    income: Amount = Field(title="Monthly net pay")
+    needs: Amount | None = Field(None, title="Needs, if known")
     saved: AmountOrZero = Field(ZERO, title="In the fund so far")
     fund_months: Months = Field(6, title="Months to cover")
 

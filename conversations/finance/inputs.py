@@ -44,7 +44,7 @@ def between(least: Decimal | int, most: int) -> AfterValidator:
             raise ValueError("This cannot be negative.")
         if not least <= value <= most:
             raise ValueError(f"This must be from {least:,} to {most:,}.")
-        return abs(value)  # Not -0.
+        return value + 0  # Turns -0 into 0.
 
     return AfterValidator(check)
 

@@ -38,7 +38,7 @@ class DebtPayoff(Calculator):
     purpose = "When you will be free of debt, and which to pay first"
 
     debts: list[Debt] = Field(title="Debts", min_length=1, max_length=MAX_DEBTS)
-    monthly_payment: Amount = Field(title="Monthly payment, in all")
+    monthly_payment: Amount = Field(title="Monthly payment")
 
     def calculate(self) -> Result:
         minimums = sum((debt.minimum for debt in self.debts), ZERO)

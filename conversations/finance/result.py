@@ -38,7 +38,7 @@ class Result:
 
     def in_brief(self) -> str:
         figures = "; ".join(f"{label}: {value}" for label, value in self.figures.items())
-        return f"{self.given}\n{self.answer}\n{figures}."
+        return f"{self.answer}\n{figures}.\nGiven: {self.given}"
 
 
 def cents(amount: Decimal) -> Decimal:

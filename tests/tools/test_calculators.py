@@ -1,5 +1,6 @@
 import pytest
 
+from conversations.finance.payoff import DebtPayoff
 from conversations.models import Calculation, ToolCall
 from conversations.replies import generation
 from conversations.services import calculations, chat, memory
@@ -36,7 +37,7 @@ def over(card, years):
 def test_the_advisor_has_five_calculators_and_reads_a_few_lines(card, model):
     assert len(model.chats[0]["tools"]) == 5
     role, result = model.last_prompt()[-1]
-    assert (role, result.splitlines()[1]) == ("tool", "1,896.20 a month for 360 months.")
+    assert (role, result.splitlines()[0]) == ("tool", "1,896.20 a month for 360 months.")
     assert len(result.splitlines()) == 3
 
 
@@ -66,6 +67,14 @@ def test_only_the_latest_cards_are_sent_and_their_number_is_limited(card, conver
     assert (sent.count("Loan payment"), "240 months" in sent) == (3, True)
     with pytest.raises(Refused, match="up to 20"):
         calculations.add(conversation, over(card, 1))
+
+
+def test_a_long_card_leaves_no_room_for_older_ones(conversation, news):
+    debts = [{"name": "Store card", "balance": 1000, "apr": 20, "minimum": 30}] * 10
+    for payment in [700, 800]:
+        calculations.add(conversation, DebtPayoff(debts=debts, monthly_payment=payment))
+    sent = news()
+    assert ("paying 700.00" in sent, "paying 800.00" in sent) == (False, True)
 
 
 def test_the_card_of_a_replaced_reply_is_never_sent(card, news):
