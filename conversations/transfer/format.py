@@ -10,6 +10,7 @@ from django.db.models import Model
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
+from conversations.finance.calculators import CALCULATORS
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation, Fact, Message
 from conversations.transfer.values import ANY_CASE, Moment, Text, shortened_to
@@ -54,12 +55,31 @@ class FactEntry(Entry):
     pinned: bool = False
 
 
+class CalculationEntry(Entry):
+    kind: Slug
+    inputs: dict[str, Any]
+    after_turn: TurnNumber = 0
+    forgotten: bool = False
+    created_at: Moment
+    edited_at: Moment | None = None
+
+    @model_validator(mode="after")
+    def has_an_answer(self) -> Self:
+        if self.kind not in CALCULATORS:
+            raise ValueError(f"The kind should be one of: {', '.join(CALCULATORS)}")
+        calculator = CALCULATORS[self.kind].model_validate(self.inputs)
+        calculator.calculate()
+        self.inputs = calculator.as_stored()
+        return self
+
+
 class CallEntry(Entry):
     round: int = Field(0, ge=0, le=100)
     name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
     arguments: Text = "{}"
     result: Text
     failed: bool = False
+    calculation: CalculationEntry | None = None
 
 
 class MessageEntry(Entry):
@@ -93,6 +113,8 @@ class ConversationEntry(Entry):
     last_active_at: Moment | None = None
     messages: tuple[MessageEntry, ...] = Field(fail_fast=True)
     replaced: tuple[ReplacedEntry, ...] = Field((), fail_fast=True)
+    calculations: tuple[CalculationEntry, ...] = Field((), fail_fast=True)
+    """Those made by hand."""
 
 
 class Archive(Entry):
