@@ -2,8 +2,10 @@
 
 from typing import Any, cast
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
+from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -13,9 +15,13 @@ from conversations.models import Claim, ExpenseLimit, ExpensePolicy
 from conversations.models.claim import ClaimQuerySet
 from conversations.services import claims
 from conversations.services.errors import Refused
-from conversations.web.requests import number
 
 READERS = ["conversations.view_claim", "conversations.decide_claim", "conversations.pay_claim"]
+
+
+class DecisionForm(forms.Form):
+    decision = forms.CharField()
+    revision = forms.IntegerField(min_value=0, max_value=10**6)
 
 
 @admin.register(Claim)
@@ -27,6 +33,7 @@ class ClaimAdmin(admin.ModelAdmin):
     list_select_related = ["owner"]
     fields = ["owner", "status", "category", "claimed", "date", "purpose", "warning"]
     actions = ["export"]
+    view_on_site = False
     change_form_template = "admin/conversations/claim.html"
 
     def get_queryset(self, request: HttpRequest) -> ClaimQuerySet:
@@ -64,9 +71,12 @@ class ClaimAdmin(admin.ModelAdmin):
         if request.method != "POST":
             context = {"decisions": workflow.decisions_open_to(user, claim)}
             return super().change_view(request, object_id, form_url, context)
-        status, reason = request.POST.get("decision", ""), request.POST.get("reason", "")
+        form = DecisionForm(request.POST)
+        if not form.is_valid():
+            raise BadRequest
+        status, seen = form.cleaned_data["decision"], form.cleaned_data["revision"]
         try:
-            claims.decide(claim, status, user, number(request.POST, "revision"), reason)
+            claims.decide(claim, status, user, seen, request.POST.get("reason", ""))
         except Refused as refusal:
             messages.error(request, str(refusal))
         else:

@@ -36,7 +36,8 @@ class DraftClaim(Tool):
         # Models often send an empty value for what they do not know.
         unclear = fill(draft, {name: text for name, text in self if text}, context.today)
         draft.save(update_fields=Claim.FIELDS)
-        draft.filled_by.add(reply)
+        # Its question too, which still marks the turn if the reply is deleted.
+        draft.filled_by.add(*conversation.messages.current().filter(turn=reply.turn))
         return _progress(draft, checks.review(draft, context.today, unclear))
 
     @staticmethod

@@ -10,7 +10,6 @@ pytestmark = pytest.mark.browser
 
 def test_a_claim_from_first_message_to_paid(page, site, gate):
     site.model.capabilities.append("tools")
-    site.python("ModelStatus.objects.update(can_use_tools=True)")
     site.model.will(
         Say([calling("draft_claim", category="transport")]),
         "How much was it, and when?",

@@ -1,3 +1,4 @@
+import io
 from datetime import UTC, date, datetime
 
 import pytest
@@ -6,6 +7,7 @@ from django.urls import reverse
 from conversations.expenses.dates import parse_date
 from conversations.finance.money import Unclear
 from conversations.models import Profile
+from conversations.services import memory, time_zones, transfer
 from tests.api.conftest import api_for
 
 FRIDAY = date(2026, 3, 6)
@@ -52,3 +54,11 @@ def test_the_api_takes_a_zone_from_a_header(user):
     assert api.call("GET", "/claims", **{"Time-Zone": "Asia/Tokyo"}).status_code == 200
     assert api.call("GET", "/claims", **{"Time-Zone": "Tokyo"}).status_code == 422
     assert Profile.of(user.pk).time_zone == "Asia/Tokyo"
+
+
+def test_having_a_zone_is_not_a_choice_about_memory(user, outsider):
+    time_zones.suggest(user, "Asia/Tokyo")
+    memory.set_remembers(outsider, True)
+    for each in [user, outsider]:
+        transfer.import_file(each, io.BytesIO(b'{"remembers": false, "conversations": []}'))
+    assert [Profile.of(each.pk).remembers for each in [user, outsider]] == [False, True]
