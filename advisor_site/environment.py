@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
 
@@ -35,6 +36,18 @@ def switch(text: str) -> bool:
     if text.lower() in {"0", "false", "no", "off"}:
         return False
     raise ValueError(f"{text!r} is neither true nor false.")
+
+
+def postgres(pool_size: int) -> Callable[[str], dict[str, Any]]:
+    def parse(url: str) -> dict[str, Any]:
+        if not url.startswith(("postgres://", "postgresql://")):
+            raise ValueError("it must begin with postgresql://. Leave it unset for SQLite.")
+        database: dict[str, Any] = environ.Env.db_url_config(url)
+        pool = {"min_size": 1, "max_size": pool_size, "timeout": 10}
+        options = {"connect_timeout": 5, **database.get("OPTIONS", {}), "pool": pool}
+        return database | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
+
+    return parse
 
 
 def private_folder(path: Path) -> Path:

@@ -7,7 +7,14 @@ from pathlib import Path
 import environ
 from platformdirs import user_data_path
 
-from advisor_site.environment import private_folder, setting, stored_secret, switch, whole_number
+from advisor_site.environment import (
+    postgres,
+    private_folder,
+    setting,
+    stored_secret,
+    switch,
+    whole_number,
+)
 from conversations.durations import parse_duration
 from conversations.llm.ollama import server_url
 from conversations.memory.counters import counter_named
@@ -86,18 +93,18 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": ADVISOR_DATA_DIR / "advisor.sqlite3",
-        "OPTIONS": {
-            # A transaction that upgrades from reading to writing would not wait for the lock.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON",
-        },
-    }
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": ADVISOR_DATA_DIR / "advisor.sqlite3",
+    "OPTIONS": {
+        # A transaction that upgrades from reading to writing would not wait for the lock.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON",
+    },
 }
+ADVISOR_DATABASE_POOL = setting("ADVISOR_DATABASE_POOL", whole_number(2), 20)
+DATABASES = {"default": setting("DATABASE_URL", postgres(ADVISOR_DATABASE_POOL), SQLITE)}
 
 STATIC_URL = "static/"
 SERVESTATIC_USE_FINDERS = True
@@ -125,8 +132,9 @@ LOGGING = {
 
 # Celery
 
-CELERY_BROKER_TRANSPORT = "advisor_site.broker:Transport"
-CELERY_BROKER_URL = "localhost"  # unused by that transport, but kombu warns without one
+REDIS_URL = setting("REDIS_URL", str, "")
+CELERY_BROKER_TRANSPORT = None if REDIS_URL else "advisor_site.broker:Transport"
+CELERY_BROKER_URL = REDIS_URL or "localhost"  # unused by our transport, but kombu warns without one
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 # The spare threads keep the sweep running while every model call is taken.

@@ -1,19 +1,26 @@
-"""The real settings, on a data folder that lasts for one run."""
+"""The real settings, on a data folder that lasts for one run.
+
+With TEST_STACK=postgres, on a PostgreSQL and a Redis that do too.
+"""
 
 import atexit
 import os
 import shutil
 import tempfile
 
+from tests.support.services import ON_POSTGRES, stack_environment
+
 for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
     del os.environ[name]
+os.environ.update(stack_environment())
 os.environ["ADVISOR_DATA_DIR"] = tempfile.mkdtemp(prefix="advisor-tests-")
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA_DIR"], ignore_errors=True)
 
 from advisor_site.settings import *  # noqa: E402, F403
 from advisor_site.settings import ADVISOR_DATA_DIR, ALLOWED_HOSTS, DATABASES  # noqa: E402
 
-# A file, so that threads and other processes see the same database as a test.
-DATABASES["default"]["TEST"] = {"NAME": ADVISOR_DATA_DIR / "advisor.sqlite3"}
+if not ON_POSTGRES:
+    # A file, so that threads and other processes see the same database as a test.
+    DATABASES["default"]["TEST"] = {"NAME": ADVISOR_DATA_DIR / "advisor.sqlite3"}
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

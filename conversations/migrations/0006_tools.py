@@ -5,60 +5,83 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('conversations', '0005_background_work'),
+        ("conversations", "0005_background_work"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='assistant',
-            name='tools',
-            field=models.JSONField(blank=True, default=list, help_text='The names of its tools.'),
+            model_name="assistant",
+            name="tools",
+            field=models.JSONField(blank=True, default=list, help_text="The names of its tools."),
         ),
         migrations.AddField(
-            model_name='modelstatus',
-            name='can_use_tools',
-            field=models.BooleanField(blank=True, help_text='Empty until known.', null=True),
+            model_name="modelstatus",
+            name="can_use_tools",
+            field=models.BooleanField(blank=True, help_text="Empty until known.", null=True),
         ),
         migrations.AddField(
-            model_name='profile',
-            name='time_zone',
-            field=models.CharField(blank=True, help_text='An IANA name, or empty.', max_length=64),
+            model_name="profile",
+            name="time_zone",
+            field=models.CharField(blank=True, help_text="An IANA name, or empty.", max_length=64),
         ),
         migrations.AddField(
-            model_name='receipt',
-            name='open_work',
-            field=models.TextField(blank=True, help_text='A copy, as it changes outside history.'),
+            model_name="receipt",
+            name="open_work",
+            field=models.TextField(blank=True, help_text="A copy, as it changes outside history."),
         ),
         migrations.AddField(
-            model_name='receipt',
-            name='rounds',
-            field=models.PositiveSmallIntegerField(default=0, help_text="Of the reply's own calls."),
+            model_name="receipt",
+            name="rounds",
+            field=models.PositiveSmallIntegerField(
+                default=0, help_text="Of the reply's own calls."
+            ),
         ),
         migrations.AddField(
-            model_name='receipt',
-            name='today',
-            field=models.DateField(help_text='Where the user was.', null=True),
+            model_name="receipt",
+            name="today",
+            field=models.DateField(help_text="Where the user was.", null=True),
         ),
         migrations.AddField(
-            model_name='receipt',
-            name='tools',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='conversations.systemprompt'),
+            model_name="receipt",
+            name="tools",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="conversations.systemprompt",
+            ),
         ),
         migrations.CreateModel(
-            name='ToolCall',
+            name="ToolCall",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('round', models.PositiveSmallIntegerField(help_text='Shared by calls that were made together.')),
-                ('name', models.CharField(max_length=64)),
-                ('arguments', models.TextField(help_text='JSON as the model wrote it.')),
-                ('result', models.TextField(blank=True)),
-                ('failed', models.BooleanField(default=False)),
-                ('reply', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tool_calls', to='conversations.message')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "round",
+                    models.PositiveSmallIntegerField(
+                        help_text="Shared by calls that were made together."
+                    ),
+                ),
+                ("name", models.CharField(max_length=64)),
+                ("arguments", models.TextField(help_text="JSON as the model wrote it.")),
+                ("result", models.TextField(blank=True)),
+                ("failed", models.BooleanField(default=False)),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_calls",
+                        to="conversations.message",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
     ]

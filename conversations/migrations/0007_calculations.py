@@ -6,27 +6,55 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('conversations', '0006_tools'),
+        ("conversations", "0006_tools"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Calculation',
+            name="Calculation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('after_turn', models.PositiveIntegerField(default=0, help_text='Its place, if made by hand.')),
-                ('kind', models.CharField(max_length=64)),
-                ('inputs', models.JSONField()),
-                ('forgotten', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('edited_at', models.DateTimeField(blank=True, help_text="Empty while the inputs are the model's.", null=True)),
-                ('call', models.OneToOneField(blank=True, help_text='Empty if made by hand.', null=True, on_delete=django.db.models.deletion.CASCADE, to='conversations.toolcall')),
-                ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calculations', to='conversations.conversation')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "after_turn",
+                    models.PositiveIntegerField(default=0, help_text="Its place, if made by hand."),
+                ),
+                ("kind", models.CharField(max_length=64)),
+                ("inputs", models.JSONField()),
+                ("forgotten", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "edited_at",
+                    models.DateTimeField(
+                        blank=True, help_text="Empty while the inputs are the model's.", null=True
+                    ),
+                ),
+                (
+                    "call",
+                    models.OneToOneField(
+                        blank=True,
+                        help_text="Empty if made by hand.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="conversations.toolcall",
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calculations",
+                        to="conversations.conversation",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
     ]

@@ -60,7 +60,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.fallback = lambda request: Say(["Noted."])
         self.chats = []
         """The body of every request for a reply."""
-        self.structured = lambda request: Say(["{}"])
+        self.structured = lambda request: Say(['{"facts": [], "summary": ""}'])
         """Answers the requests that carry a schema, which background work makes."""
         self.structured_chats = []
         self.embedding = bag_of_words

@@ -5,17 +5,14 @@ import re
 import socket
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from functools import cache
 
 import httpx
 import psutil
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+from tests.support.services import stack_environment
+from tests.support.waiting import eventually, free_port
 
 
 @cache
@@ -43,15 +40,6 @@ def has_ended(process):
         return True
 
 
-def eventually(condition, seconds=30):
-    """The first true value that `condition` returns."""
-    end = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < end, f"still not true after {seconds} s"
-        time.sleep(0.05)
-    return value
-
-
 class Stack:
     def __init__(self, folder, command=(sys.executable, "-m", "advisor_site"), **environment):
         self.command = list(command)
@@ -63,6 +51,7 @@ class Stack:
         self.environment = {
             **inherited,
             **without_registry(),
+            **({} if "DATABASE_URL" in environment else stack_environment()),
             "ADVISOR_DATA_DIR": str(folder / "data"),
             "OLLAMA_HOST": refusing_url(),  # Unless a test says otherwise, no real Ollama is used.
             **environment,

@@ -1,0 +1,108 @@
+"""PostgreSQL and Redis as real processes on loopback, which a test may stop and start."""
+
+import atexit
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+from functools import cache
+from uuid import uuid4
+
+import psycopg
+import redis
+
+from tests.support.waiting import eventually, free_port
+
+ON_POSTGRES = os.environ.get("TEST_STACK") == "postgres"
+
+
+class Service:
+    def __init__(self):
+        self.port = free_port()
+        self.folder = tempfile.mkdtemp(prefix="advisor-service-")
+        self.options = {
+            "cwd": self.folder,
+            "stdout": subprocess.DEVNULL,
+            "stderr": subprocess.STDOUT,
+        }
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def start(self):
+        program, *arguments = self.command()
+        assert shutil.which(program), f"These tests need {program} on PATH."
+        self.process = subprocess.Popen([program, *arguments], **self.options)
+        eventually(self.answers, 60)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(60)
+
+
+class Postgres(Service):
+    def __init__(self):
+        super().__init__()
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            shutil.chown(self.folder, "nobody")
+            self.options["user"] = "nobody"
+        options = ["--username=advisor", "--auth=trust", "--locale=C.UTF-8", "--no-sync"]
+        subprocess.run(["initdb", *options, "data"], check=True, **self.options)
+
+    def command(self):
+        options = ["--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--fsync=off"]
+        return ["postgres", "-D", "data", "-p", str(self.port), *options]
+
+    def url(self, database="postgres"):
+        return f"postgresql://advisor@127.0.0.1:{self.port}/{database}"
+
+    def answers(self):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
+            return True
+
+    def new_database(self):
+        name = f"advisor_{uuid4().hex}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+
+class Redis(Service):
+    """It saves nothing, so a restart loses its data."""
+
+    def command(self):
+        return ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def answers(self):
+        with suppress(redis.ConnectionError), redis.Redis.from_url(self.url()) as client:
+            return client.ping()
+
+
+def until_exit(service):
+    atexit.register(service.__exit__)
+    return service.__enter__()
+
+
+@cache
+def shared_postgres():
+    return until_exit(Postgres())
+
+
+def stack_environment():
+    """Settings for a database and a broker of their own, of the kind that this run is on."""
+    if not ON_POSTGRES:
+        return {"DATABASE_URL": "", "REDIS_URL": ""}
+    return {
+        "DATABASE_URL": shared_postgres().new_database(),
+        "REDIS_URL": until_exit(Redis()).url(),
+    }
