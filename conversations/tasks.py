@@ -12,8 +12,8 @@ from kombu.exceptions import OperationalError
 from conversations import expiry
 from conversations.background.chores import any_due, do_chores
 from conversations.models import Conversation, Message, Pulse
+from conversations.recall import candidates
 from conversations.recall import index as recall_index
-from conversations.recall import sqlite
 from conversations.replies import generation, lifecycle
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ def index() -> None:
 
 @shared_task
 def tidy() -> None:
-    sqlite.tidy()
+    candidates.tidy()
 
 
 @shared_task

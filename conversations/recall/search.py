@@ -14,7 +14,7 @@ from conversations.memory.past import Query
 from conversations.memory.ranking import Place, Scores
 from conversations.memory.words import terms
 from conversations.models import Passage
-from conversations.recall import embedding, sqlite
+from conversations.recall import candidates, embedding
 from conversations.recall.passages import index_term
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def _by_words(scope: str, query: Query, total: int, excluded: set[int]) -> Score
     weights |= dict.fromkeys(ends, 1)
     if not weights:
         return {}
-    holders = [sqlite.holding(index_term(scope, term)) for term in weights]
+    holders = [candidates.holding(index_term(scope, term)) for term in weights]
     counts = [len(ids) for ids in holders]
     worth = [w * _rarity(count, total) for w, count in zip(weights.values(), counts, strict=True)]
     ids, slots = np.unique(np.concatenate(holders), return_inverse=True)
@@ -78,7 +78,7 @@ def _by_meaning(scope: str, query: Query, excluded: set[int]) -> Scores:
         logger.warning("recall=words_only embedding failed=%s", error.code)
         return {}
     vector = embedding.normalised(vectors[0] + CONTEXT_WEIGHT * vectors[1:].sum(axis=0))
-    shortlist = set(sqlite.near(scope, model, vector, SHORTLIST)) - excluded
+    shortlist = set(candidates.near(scope, model, vector, SHORTLIST)) - excluded
     rows = dict(Passage.objects.filter(pk__in=shortlist).values_list("pk", "vector"))
     columns = {pk: bytes(row) for pk, row in rows.items() if row and len(row) == 2 * len(vector)}
     if not columns:
