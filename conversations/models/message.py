@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 UNFINISHED = ["queued", "streaming"]
 
@@ -64,6 +65,7 @@ class Message(models.Model):
     request_key = models.CharField(max_length=64, blank=True)
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each visible change.")
     heartbeat_at = models.DateTimeField(null=True, blank=True)
+    lap = models.PositiveIntegerField(default=0, help_text="The queue serves each user once a lap.")
 
     recallable = models.BooleanField(default=True, help_text="Long-term memory was on for it.")
     forgotten = models.BooleanField(default=False, help_text="Kept in history, and never sent.")
@@ -96,6 +98,11 @@ class Message(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.status in UNFINISHED
+
+    @cached_property
+    def ahead_in_line(self) -> int:
+        before = Q(lap__lt=self.lap) | Q(lap=self.lap, pk__lt=self.pk)
+        return Message.objects.filter(before, status=self.Status.QUEUED).count()
 
     @property
     def phase(self) -> str:

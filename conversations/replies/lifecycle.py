@@ -9,10 +9,10 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, Max, Min, OuterRef, Q
 from django.utils import timezone
 
-from conversations.models import Message
+from conversations.models import Lease, Message
 from conversations.models.message import MessageQuerySet
 
 Status = Message.Status
@@ -32,7 +32,17 @@ def enqueue(question: Message, request_key: str = "") -> Message:
         status=Status.QUEUED,
         request_key=request_key,
         recallable=question.recallable,
+        lap=_next_lap(question.conversation.owner_id),
     )
+
+
+def _next_lap(owner_id: int) -> int:
+    """The lap after the one being served, or after the last that this user is already in."""
+    laps = Message.objects.unfinished().aggregate(
+        served=Min("lap", filter=Q(status=Status.QUEUED), default=0),
+        own=Max("lap", filter=Q(conversation__owner=owner_id), default=0),
+    )
+    return int(max(laps.values())) + 1
 
 
 def ready() -> MessageQuerySet:
@@ -40,7 +50,7 @@ def ready() -> MessageQuerySet:
     ahead = Message.objects.filter(conversation=OuterRef("conversation")).filter(
         Q(status=Status.STREAMING) | Q(status=Status.QUEUED, turn__lt=OuterRef("turn"))
     )
-    return Message.objects.filter(~Exists(ahead), status=Status.QUEUED).order_by("id")
+    return Message.objects.filter(~Exists(ahead), status=Status.QUEUED).order_by("lap", "id")
 
 
 def free_calls() -> int:
@@ -50,6 +60,8 @@ def free_calls() -> int:
 
 @transaction.atomic
 def claim_next() -> Message | None:
+    # One worker at a time, or two could each count the same model call as free.
+    Lease.objects.select_for_update().get_or_create(name="claim")
     if not free_calls():
         return None
     reply = ready().select_related("conversation__assistant").first()

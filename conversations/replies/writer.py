@@ -2,6 +2,8 @@
 
 import time
 
+from django.db import connection
+
 from conversations.llm.messages import Event, Reasoning, Text
 from conversations.llm.reasoning import split_reasoning
 from conversations.models import Message
@@ -10,6 +12,8 @@ from conversations.text import storable
 
 # Also how long Stop can take to reach a model that is silent.
 HEARTBEAT_SECONDS = 0.5
+SLOW_SAVE_SECONDS = 0.03
+LONGEST_EASE_SECONDS = 1.5
 
 
 class ReplyWriter:
@@ -40,7 +44,9 @@ class ReplyWriter:
         self.written += storable(written)
         self.reasoned += storable(reasoned)
         if written or reasoned:
+            began_at = time.monotonic()
             self.save(complete=False)
+            _ease_off(time.monotonic() - began_at)
         else:
             self.keep_claim()
 
@@ -48,19 +54,35 @@ class ReplyWriter:
         reasoning, content = split_reasoning(self.written, complete=complete)
         self.reply.content = _paragraphs(self.earlier, content)
         self.reply.reasoning = _paragraphs(self.earlier_reasoning, self.reasoned, reasoning).strip()
-        lifecycle.write(self.reply, content=self.reply.content, reasoning=self.reply.reasoning)
-        self.saved_at = time.monotonic()
+        self._write(content=self.reply.content, reasoning=self.reply.reasoning)
 
     def keep_claim(self) -> None:
         if time.monotonic() - self.saved_at >= HEARTBEAT_SECONDS:
-            lifecycle.write(self.reply)
-            self.saved_at = time.monotonic()
+            self._write()
+        _share_connection()
 
     def pause(self, seconds: float) -> None:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             time.sleep(min(left, HEARTBEAT_SECONDS))
             self.keep_claim()
+
+    def _write(self, **fields: str) -> None:
+        lifecycle.write(self.reply, **fields)
+        self.saved_at = time.monotonic()
+        _share_connection()
+
+
+def _share_connection() -> None:
+    """There may be many more replies under way than connections in the pool."""
+    if getattr(connection, "pool", None) and not connection.in_atomic_block:
+        connection.close()
+
+
+def _ease_off(save_took: float) -> None:
+    """A slow save means a busy machine, which is better spent on fewer and larger ones."""
+    if save_took > SLOW_SAVE_SECONDS:
+        time.sleep(min(10 * save_took, LONGEST_EASE_SECONDS))
 
 
 def _paragraphs(*parts: str) -> str:

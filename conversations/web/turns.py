@@ -16,6 +16,8 @@ from conversations.services import chat, memory, opening, ownership, time_zones,
 from conversations.web.requests import UserRequest, number, private
 
 HOLD_SECONDS = 10.0
+# Its place in line changes without the reply changing.
+QUEUED_HOLD_SECONDS = 3.0
 
 
 @private
@@ -89,7 +91,8 @@ async def poll(request: UserRequest, message_id: int) -> HttpResponse:
     request.user = cast(User, await request.auser())  # Or it would be read a second time.
     reply = await sync_to_async(ownership.message)(request.user, message_id)
     if reply.is_unfinished and reply.revision == number(request.GET, "seen"):
-        await waiting.for_change(reply.pk, reply.revision, HOLD_SECONDS)
+        seconds = QUEUED_HOLD_SECONDS if reply.status == Message.Status.QUEUED else HOLD_SECONDS
+        await waiting.for_change(reply.pk, reply.revision, seconds)
     return await sync_to_async(_changes)(request, reply)
 
 
