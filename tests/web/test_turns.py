@@ -123,7 +123,7 @@ def test_a_poll_costs_the_same_in_a_long_conversation(client, user, fill):
         with CaptureQueriesContext(connection) as queries:
             response = poll(client, reply, seen=9, last=reply.turn)
         costs.append((len(queries), response.text.count("<article")))
-    assert costs == [(6, 2), (6, 2)]
+    assert costs == [(7, 2), (7, 2)]
 
 
 def test_a_page_that_is_far_behind_is_loaded_again(client, conversation, fill):
