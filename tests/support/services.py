@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from uuid import uuid4
 
 import psycopg
@@ -16,6 +17,17 @@ import redis
 from tests.support.waiting import eventually, free_port
 
 ON_POSTGRES = os.environ.get("TEST_STACK") == "postgres"
+
+
+@cache
+def postgres_programs():
+    """The folder on PATH whose PostgreSQL has pgvector, which the system's own may lack."""
+    for folder in map(Path, os.get_exec_path()):
+        if (folder / "postgres").exists() and (folder / "pg_config").exists():
+            shared = subprocess.check_output([folder / "pg_config", "--sharedir"], text=True)
+            if Path(shared.strip(), "extension/vector.control").exists():
+                return folder
+    raise AssertionError("These tests need PostgreSQL with pgvector on PATH.")
 
 
 class Service:
@@ -54,11 +66,12 @@ class Postgres(Service):
             shutil.chown(self.folder, "nobody")
             self.options["user"] = "nobody"
         options = ["--username=advisor", "--auth=trust", "--locale=C.UTF-8", "--no-sync"]
-        subprocess.run(["initdb", *options, "data"], check=True, **self.options)
+        initdb = postgres_programs() / "initdb"
+        subprocess.run([initdb, *options, "data"], check=True, **self.options)
 
     def command(self):
         options = ["--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--fsync=off"]
-        return ["postgres", "-D", "data", "-p", str(self.port), *options]
+        return [postgres_programs() / "postgres", "-D", "data", "-p", str(self.port), *options]
 
     def url(self, database="postgres"):
         return f"postgresql://advisor@127.0.0.1:{self.port}/{database}"
