@@ -39,6 +39,8 @@ ADVISOR_RECALL_TOKENS = setting("ADVISOR_RECALL_TOKENS", whole_number(0), 1024)
 ADVISOR_REPLY_TOKENS = setting("ADVISOR_REPLY_TOKENS", whole_number(16), 1024)
 ADVISOR_TOKEN_COUNTER = setting("ADVISOR_TOKEN_COUNTER", counter_named, counter_named("cautious"))
 ADVISOR_MODEL_CALLS = setting("ADVISOR_MODEL_CALLS", whole_number(1), 2)
+ADVISOR_LEASE = setting("ADVISOR_LEASE", parse_duration, timedelta(seconds=20))
+ADVISOR_GRACE = setting("ADVISOR_GRACE", parse_duration, timedelta(seconds=10))
 ADVISOR_RETENTION: timedelta | None = setting("ADVISOR_RETENTION", parse_duration, None)
 ADVISOR_OPEN_SIGNUP = setting("ADVISOR_OPEN_SIGNUP", switch, False)
 

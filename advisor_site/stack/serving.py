@@ -1,13 +1,9 @@
-"""Web server, schedule and model preparation as threads; the worker and Ollama as children."""
+"""The long-running processes: `serve` is everything at once, `web` and `schedule` are parts."""
 
-import os
-import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from threading import Thread
-from typing import NoReturn
 
 from celery.beat import Service
 from django.core.management import call_command
@@ -15,60 +11,63 @@ from django.db import connections
 
 from advisor_site.celery import app
 from advisor_site.stack.ollama import configured_ollama
+from advisor_site.stack.signals import until_signalled
 from advisor_site.stack.web import WebServer
 from advisor_site.stack.worker import WorkerProcess
-from conversations.preparation import Preparer
+from conversations.preparation import Preparer, Server
 from conversations.services import accounts
 
+Say = Callable[[str], None]
 
-def serve(host: str, port: int, say: Callable[[str], None]) -> NoReturn:
+
+def serve(host: str, port: int, say: Say) -> None:
+    """The worker and Ollama are children, and the rest threads."""
     web = WebServer(host, port)
-    ollama = configured_ollama()
-    interrupt_on_signals()
-    try:
-        with ExitStack() as running:
-            # These two take a while to start, so they do it while the database is migrated.
-            running.enter_context(ollama)
-            worker = running.enter_context(WorkerProcess())
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-            worker.begin()
-            Thread(target=Preparer(ollama).watch, daemon=True).start()
-            schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)
-            Thread(target=schedule.start, daemon=True).start()
-            invitation = accounts.invite_first_admin()
-            connections.close_all()
+    with until_signalled(), ExitStack() as running:
+        running.callback(say, "Advisor has stopped.")
+        # These two take a while to start, so they do it while the database is migrated.
+        ollama = running.enter_context(configured_ollama())
+        worker = running.enter_context(WorkerProcess())
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        worker.begin()
+        schedule = start_schedule(ollama)
+        invitation = accounts.invite_first_admin()
+        connections.close_all()
 
-            running.enter_context(web)
-            say(f"Advisor is running at {web.url} (Ctrl-C stops it).")
-            if web.advice:
-                say(web.advice)
-            if invitation:
-                say(f"This one-time link creates the admin account:\n\n  {web.url}{invitation}\n")
+        running.enter_context(web)
+        running.callback(worker.finish)  # Pages go on showing the last replies meanwhile.
+        announce(web, say)
+        if invitation:
+            say(f"This one-time link creates the admin account:\n\n  {web.url}{invitation}\n")
+        while web.is_alive() and schedule.is_alive():
+            worker.revive()
+            time.sleep(1)
+
+
+def serve_web(host: str, port: int, say: Say) -> None:
+    web = WebServer(host, port)
+    with until_signalled(), web:
+        try:
+            announce(web, say)
             while web.is_alive():
-                worker.revive()
                 time.sleep(1)
-    except KeyboardInterrupt:
-        say("Advisor has stopped.")
-        leave(0)
-    leave(1)
+        finally:
+            web.finish()
 
 
-def interrupt_on_signals() -> None:
-    """Make the first signal a KeyboardInterrupt, and keep later ones from cutting cleanup short."""
-    signals = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup asks to outlive the terminal
-        signals.append(signal.SIGHUP)
-
-    def interrupt(*arguments: object) -> None:
-        for number in signals:
-            signal.signal(number, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    for number in signals:
-        signal.signal(number, interrupt)
+def keep_schedule() -> None:
+    with until_signalled(), configured_ollama() as ollama:
+        start_schedule(ollama).join()
 
 
-def leave(status: int) -> NoReturn:
-    """An ordinary exit would wait for every request thread, however long it is stuck."""
-    sys.stdout.flush()
-    os._exit(status)
+def start_schedule(ollama: Server) -> Thread:
+    Thread(target=Preparer(ollama).watch, daemon=True).start()
+    beat = Thread(target=Service(app, scheduler_cls=app.conf.beat_scheduler).start, daemon=True)
+    beat.start()
+    return beat
+
+
+def announce(web: WebServer, say: Say) -> None:
+    say(f"Advisor is running at {web.url} (Ctrl-C stops it).")
+    if web.advice:
+        say(web.advice)

@@ -10,6 +10,8 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
 
+from advisor_site.stack.signals import wait_while
+
 GRACE_SECONDS = 2
 
 
@@ -47,6 +49,11 @@ class WebServer:
     def __exit__(self, *exception: object) -> None:
         self._server.should_exit = True
         self._thread.join(GRACE_SECONDS)
+
+    def finish(self) -> None:
+        """Take no new requests, and let those under way end."""
+        self._server.should_exit = True
+        wait_while(self.is_alive)
 
     def is_alive(self) -> bool:
         return self._thread.is_alive()

@@ -1,11 +1,12 @@
 """The Celery worker, and the pipe that ties it to `advisor serve`.
 
-A line on its standard input lets it begin, and the end of that input makes it exit. The system
-closes the pipe however serve ends, so no worker is left behind.
+A line on its standard input lets it begin, and the end of that input makes it stop at once. The
+system closes the pipe however serve ends, so no worker is left behind.
 """
 
 import logging
 import os
+import signal
 import subprocess
 import sys
 import warnings
@@ -14,29 +15,61 @@ from threading import Thread
 from typing import Self
 
 from celery.exceptions import SecurityWarning
+from celery.worker import state
+from django.conf import settings
+from django.db import DatabaseError
 
 from advisor_site.celery import app
+from advisor_site.stack.signals import hurry, until_signalled, wait_while
+from conversations.replies.shift import shift
 
 logger = logging.getLogger(__name__)
 
+LAST_WRITE_SECONDS = 3
 
-def work(*, supervised: bool) -> int:
+
+def work(*, supervised: bool) -> None:
     # Django's checks would load the whole site into a process that serves no page.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # Celery warns root about pickled tasks; ours are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
-    worker = app.Worker(quiet=True, without_mingle=True, without_gossip=True)
-    if supervised:
-        sys.stdin.readline()
-        Thread(target=exit_with_input, daemon=True).start()
-    worker.start()
-    return worker.exitcode or 0
+    with until_signalled():
+        worker = app.Worker(
+            quiet=True, without_mingle=True, without_gossip=True, without_heartbeat=True
+        )
+        if supervised:
+            sys.stdin.readline()
+            Thread(target=stop_with_input, daemon=True).start()
+        # On a thread, Celery leaves signals to us.
+        consumer = Thread(target=worker.start, daemon=True)
+        try:
+            consumer.start()
+            consumer.join()
+        finally:
+            end_shift()
 
 
-def exit_with_input() -> None:
+def stop_with_input() -> None:
     sys.stdin.read()
-    # Model calls are not waited for. Their text is saved, and a sweep marks them interrupted.
-    os._exit(0)
+    hurry.set()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def end_shift() -> None:
+    shift.close()
+    state.should_stop = os.EX_OK  # New tasks go to other workers.
+    if shift.in_hand and not hurry.is_set():
+        seconds = settings.ADVISOR_GRACE.total_seconds()
+        logger.info("Replies have %g seconds to finish. Ctrl-C again does not wait.", seconds)
+    wait_while(lambda: shift.is_busy)
+    last_write = Thread(target=interrupt_replies, daemon=True)
+    last_write.start()
+    last_write.join(LAST_WRITE_SECONDS)
+
+
+def interrupt_replies() -> None:
+    with suppress(DatabaseError):  # Then a sweep does it.
+        shift.interrupt()
 
 
 class WorkerProcess:
@@ -58,6 +91,14 @@ class WorkerProcess:
             logger.warning("The worker ended with status %s. Starting another.", status)
             self._spawn()
             self.begin()
+
+    def finish(self) -> None:
+        assert self._process.stdin
+        self._process.terminate()
+        wait_while(lambda: self._process.poll() is None)
+        self._process.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(LAST_WRITE_SECONDS)
 
     def _spawn(self) -> None:
         self._process = subprocess.Popen(

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from math import ceil
@@ -19,6 +19,7 @@ from conversations.models import Message, ModelStatus, Receipt
 from conversations.replies import lifecycle, receipts
 from conversations.replies.history import rounds_of
 from conversations.replies.prompts import budget_for, situation_for
+from conversations.replies.shift import shift
 from conversations.replies.tool_rounds import MAX_ROUNDS, run_round
 from conversations.replies.writer import ReplyWriter
 from conversations.text import storable
@@ -34,9 +35,7 @@ UNEXPECTED = "Something went wrong on our side. Retry; if it repeats, an admin c
 
 def answer_waiting() -> None:
     """Answer queued replies until none is ready or every model call is taken."""
-    while reply := lifecycle.claim_next():
-        with suppress(lifecycle.ClaimLost):
-            answer(reply)
+    shift.work(answer)
 
 
 def answer(reply: Message) -> None:

@@ -17,7 +17,7 @@ from conversations.models.message import MessageQuerySet
 
 Status = Message.Status
 
-LEASE = timedelta(seconds=20)
+LEASE: timedelta = settings.ADVISOR_LEASE
 INTERRUPTED = "The reply was interrupted because its worker stopped. Retry for a whole one."
 
 

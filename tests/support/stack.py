@@ -64,10 +64,10 @@ class Stack:
     def __exit__(self, *exception):
         self.stop()
 
-    def start(self, *arguments):
+    def spawn(self, *arguments):
         with self.log_path.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port), *arguments],
+            return subprocess.Popen(
+                [*self.command, *arguments],
                 env=self.environment,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -75,6 +75,9 @@ class Stack:
                 stderr=log,
                 start_new_session=True,
             )
+
+    def start(self, *arguments):
+        self.process = self.spawn("serve", "--port", str(self.port), *arguments)
         try:
             eventually(self.is_healthy, 90)
         except BaseException:

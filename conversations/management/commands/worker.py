@@ -1,4 +1,3 @@
-import sys
 from argparse import SUPPRESS
 from typing import Any
 
@@ -8,11 +7,11 @@ from advisor_site.stack.worker import work
 
 
 class Command(BaseCommand):
-    help = "Run a Celery worker. `advisor serve` runs one already."
+    help = "Run a worker alone. Any number may run; `advisor serve` includes one."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
 
     def handle(self, supervised: bool, **options: Any) -> None:
-        sys.exit(work(supervised=supervised))
+        work(supervised=supervised)
