@@ -101,8 +101,9 @@ def main() -> None:
         with Stack(Path(folder), OLLAMA_HOST=model.url, ADVISOR_MODEL_CALLS=str(users)) as stack:
             made = stack.run("shell", "-v0", "-c", ACCOUNTS % (users + 1), check=True)
             visitors = [Visitor(stack.url, *account) for account in json.loads(made.stdout)]
+            started = len(stack.log)
             asyncio.run(run(visitors, model))
-        errors = re.findall(".*(?:ERROR|database is locked).*", stack.log)
+        errors = re.findall(".*(?:ERROR|database is locked).*", stack.log[started:])
     print("| Request | Count | Median | 95th percentile |\n|---|---|---|---|")
     for kind, times in seconds.items():
         middle, slow = median(times) * 1000, quantiles(times, n=20)[-1] * 1000

@@ -10,6 +10,9 @@ from django.db import connection
 from conversations.models import Message
 
 TICK_SECONDS = 0.025
+# About twice what a poll costs, so that polls leave half of a process to other requests.
+PACE_PER_REPLY = 0.03
+SLOWEST_PACE = 5.0
 
 
 class Revisions:
@@ -40,6 +43,12 @@ class Revisions:
 _revisions = Revisions()
 
 
+def pace() -> float:
+    """How long a page should go between updates, given how many replies are being written."""
+    written = sum(revision > 0 for revision in _revisions.by_reply.values())
+    return min(max(written - 1, 0) * PACE_PER_REPLY, SLOWEST_PACE)
+
+
 async def for_change(reply_id: int, seen: int, seconds: float) -> int | None:
     """Wait until a reply is past revision `seen`, or time is up.
 
@@ -47,11 +56,12 @@ async def for_change(reply_id: int, seen: int, seconds: float) -> int | None:
     """
     began_at = time.monotonic()
     await sync_to_async(lambda: connection.close())()
-    while time.monotonic() - began_at < seconds:
-        await asyncio.sleep(TICK_SECONDS)
+    while (waited := time.monotonic() - began_at) < seconds:
+        await asyncio.sleep(TICK_SECONDS * (1 + len(_revisions.by_reply) // 20))
         await _revisions.refresh()
         revision = _revisions.by_reply.get(reply_id)
-        if _revisions.read_at > began_at and (revision is None or revision > seen):
+        has_changed = revision is None or (revision > seen and waited >= min(pace(), seconds / 2))
+        if _revisions.read_at > began_at and has_changed:
             return revision
     return seen
 

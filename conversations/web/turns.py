@@ -90,9 +90,10 @@ async def poll(request: UserRequest, message_id: int) -> HttpResponse:
     """Held until the reply is no longer as the page has it, so text shows as it is written."""
     request.user = cast(User, await request.auser())  # Or it would be read a second time.
     reply = await sync_to_async(ownership.message)(request.user, message_id)
-    if reply.is_unfinished and reply.revision == number(request.GET, "seen"):
+    seen = number(request.GET, "seen")
+    if reply.is_unfinished and (reply.revision == seen or waiting.pace()):
         seconds = QUEUED_HOLD_SECONDS if reply.status == Message.Status.QUEUED else HOLD_SECONDS
-        await waiting.for_change(reply.pk, reply.revision, seconds)
+        await waiting.for_change(reply.pk, seen, seconds)
     return await sync_to_async(_changes)(request, reply)
 
 
