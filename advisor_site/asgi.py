@@ -1,7 +1,10 @@
 import os
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "advisor_site.settings")
+django.setup(set_prefix=False)
 
-application = get_asgi_application()
+from advisor_site.body_limits import LimitedHandler  # noqa: E402 (it imports models)
+
+application = LimitedHandler()

@@ -8,7 +8,6 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    os.umask(0o077)  # The files that any command makes hold private conversations.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "advisor_site.settings")
     try:
         # Django would hide a bad setting behind "Unknown command".

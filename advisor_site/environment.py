@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -43,11 +44,31 @@ def postgres(pool_size: int) -> Callable[[str], dict[str, Any]]:
         if not url.startswith(("postgres://", "postgresql://")):
             raise ValueError("it must begin with postgresql://. Leave it unset for SQLite.")
         database: dict[str, Any] = environ.Env.db_url_config(url)
-        pool = {"min_size": 1, "max_size": pool_size, "timeout": 10}
+        pool = {"min_size": 1, "max_size": pool_size, "timeout": 10, "reconnect_timeout": 2}
         options = {"connect_timeout": 5, **database.get("OPTIONS", {}), "pool": pool}
         return database | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
 
     return parse
+
+
+def origin(url: str) -> str:
+    """An address as a browser writes it in `Origin`."""
+    parts = urlsplit(url.lower().rstrip("/"))
+    usual_port = {"http": 80, "https": 443}.get(parts.scheme)
+    if not usual_port or not parts.hostname or parts.username or any(parts[2:]):
+        raise ValueError("write it like https://advisor.example.org, with no path.")
+    host = parts.netloc.rpartition(":")[0] if parts.port == usual_port else parts.netloc
+    return f"{parts.scheme}://{host.encode('idna').decode()}"
+
+
+def mail_server(url: str) -> dict[str, Any]:
+    if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
+        raise ValueError("it must begin with smtp://, smtp+tls:// or smtp+ssl://.")
+    try:
+        server: dict[str, Any] = environ.Env.email_url_config(url)
+    except ValueError:  # Its text could quote a part of the password.
+        raise ValueError("check its port, and percent-encode its password.") from None
+    return server
 
 
 def private_folder(path: Path) -> Path:

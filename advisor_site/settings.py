@@ -5,9 +5,15 @@ from datetime import timedelta
 from pathlib import Path
 
 import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
+from advisor_site.endpoints import chat_endpoint, embed_endpoint
 from advisor_site.environment import (
+    mail_server,
+    origin,
     postgres,
     private_folder,
     setting,
@@ -22,6 +28,9 @@ from conversations.memory.counters import counter_named
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
 
+# Here, since every way of starting reads it. The files that we make hold private conversations.
+os.umask(0o077)
+
 # Advisor
 
 ADVISOR_DATA_DIR = private_folder(
@@ -29,6 +38,8 @@ ADVISOR_DATA_DIR = private_folder(
 )
 OLLAMA_URL = setting("OLLAMA_HOST", server_url, server_url("127.0.0.1"))
 OLLAMA_IS_MANAGED = not setting("OLLAMA_HOST", str, "")
+ADVISOR_CHAT_ENDPOINT = chat_endpoint()
+ADVISOR_EMBED_ENDPOINT = embed_endpoint(ADVISOR_CHAT_ENDPOINT)
 ADVISOR_MODEL = setting("ADVISOR_MODEL", str, "qwen3")
 ADVISOR_MODEL_IS_CHOSEN = bool(setting("ADVISOR_MODEL", str, ""))
 ADVISOR_EMBED_MODEL = os.environ.get("ADVISOR_EMBED_MODEL", "nomic-embed-text").strip()
@@ -42,6 +53,8 @@ ADVISOR_MODEL_CALLS = setting("ADVISOR_MODEL_CALLS", whole_number(1), 2)
 ADVISOR_LEASE = setting("ADVISOR_LEASE", parse_duration, timedelta(seconds=20))
 ADVISOR_GRACE = setting("ADVISOR_GRACE", parse_duration, timedelta(seconds=10))
 ADVISOR_RETENTION: timedelta | None = setting("ADVISOR_RETENTION", parse_duration, None)
+ADVISOR_RATE_LIMIT = setting("ADVISOR_RATE_LIMIT", whole_number(0), 60)
+ADVISOR_PUBLIC_URL = setting("ADVISOR_PUBLIC_URL", origin, "")
 ADVISOR_OPEN_SIGNUP = setting("ADVISOR_OPEN_SIGNUP", switch, False)
 
 # Django
@@ -64,11 +77,14 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "axes",
+    "csp",
 ]
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -77,6 +93,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "conversations.web.middleware.FragmentMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 TEMPLATES = [
@@ -119,6 +136,63 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
 ]
 
+# Security
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name alone: behind a proxy everyone may share an address, and a guesser can change theirs.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_CLIENT_IP_CALLABLE = lambda request: None  # noqa: E731
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W006",  # It asks for lockout by address.
+    "security.W021",  # Joining the browsers' HSTS preload list is for a domain's owner to decide.
+]
+
+PUBLIC_HOST = ADVISOR_PUBLIC_URL.partition("://")[2]
+PUBLIC_NAME = split_domain_port(PUBLIC_HOST)[0]
+if ADVISOR_PUBLIC_URL:
+    ALLOWED_HOSTS = [*ALLOWED_HOSTS, PUBLIC_NAME]
+    CSRF_TRUSTED_ORIGINS = [ADVISOR_PUBLIC_URL]
+if ADVISOR_PUBLIC_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_HOST
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+
+# Mail
+
+vars().update(setting("EMAIL_URL", mail_server, {}))
+ADVISOR_SENDS_MAIL = bool(setting("EMAIL_URL", str, ""))
+if ADVISOR_SENDS_MAIL and not ADVISOR_PUBLIC_URL:
+    raise ImproperlyConfigured("EMAIL_URL needs ADVISOR_PUBLIC_URL, for the links in mail.")
+DEFAULT_FROM_EMAIL = setting("ADVISOR_EMAIL_FROM", str, f"advisor@{PUBLIC_NAME}")
+EMAIL_TIMEOUT = 10
+PASSWORD_RESET_TIMEOUT = 3600
+
+# Logging
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -129,6 +203,7 @@ LOGGING = {
         "advisor_site": {"level": "INFO"},
         "conversations": {"level": "INFO"},
         "django.request": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},
     },
 }
 
@@ -137,13 +212,22 @@ LOGGING = {
 REDIS_URL = setting("REDIS_URL", str, "")
 CELERY_BROKER_TRANSPORT = None if REDIS_URL else "advisor_site.broker:Transport"
 CELERY_BROKER_URL = REDIS_URL or "localhost"  # unused by our transport, but kombu warns without one
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # Workers wait for the broker for ever.
+# Senders do not wait at all, since the sweep makes up for a task that was not sent.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "max_retries": 0,
+    "socket_connect_timeout": 1,
+    "socket_timeout": 2,
+    "socket_keepalive": True,
+}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 # The spare threads keep the sweep running while every model call is taken.
 CELERY_WORKER_CONCURRENCY = ADVISOR_MODEL_CALLS + 4
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "advisor_site.stack.schedule:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "conversations.tasks.sweep", "schedule": 3, "options": {"expires": 10}},
     "expire": {"task": "conversations.tasks.expire", "schedule": 30, "options": {"expires": 30}},

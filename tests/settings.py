@@ -14,6 +14,7 @@ for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
     del os.environ[name]
 os.environ.update(stack_environment())
 os.environ["ADVISOR_DATA_DIR"] = tempfile.mkdtemp(prefix="advisor-tests-")
+os.environ["ADVISOR_RATE_LIMIT"] = "0"
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA_DIR"], ignore_errors=True)
 
 from advisor_site.settings import *  # noqa: E402, F403

@@ -1,15 +1,18 @@
 """The long-running processes: `serve` is everything at once, `web` and `schedule` are parts."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from threading import Thread
 
 from celery.beat import Service
+from django.conf import settings
 from django.core.management import call_command
-from django.db import connections
+from django.db import connection, connections
 
 from advisor_site.celery import app
+from advisor_site.stack.database import watch_database
 from advisor_site.stack.ollama import configured_ollama
 from advisor_site.stack.signals import until_signalled
 from advisor_site.stack.web import WebServer
@@ -18,6 +21,11 @@ from conversations.preparation import Preparer, Server
 from conversations.services import accounts
 
 Say = Callable[[str], None]
+
+OWN_SECRET = (
+    "ADVISOR_SECRET_KEY is not set, so this machine uses a key of its own. With several "
+    "machines, give them all the same one, or a login on one will not hold on the others."
+)
 
 
 def serve(host: str, port: int, say: Say) -> None:
@@ -30,6 +38,7 @@ def serve(host: str, port: int, say: Say) -> None:
         worker = running.enter_context(WorkerProcess())
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         worker.begin()
+        watch_database()
         schedule = start_schedule(ollama)
         invitation = accounts.invite_first_admin()
         connections.close_all()
@@ -38,7 +47,8 @@ def serve(host: str, port: int, say: Say) -> None:
         running.callback(worker.finish)  # Pages go on showing the last replies meanwhile.
         announce(web, say)
         if invitation:
-            say(f"This one-time link creates the admin account:\n\n  {web.url}{invitation}\n")
+            link = (settings.ADVISOR_PUBLIC_URL or web.url) + invitation
+            say(f"This one-time link creates the admin account:\n\n  {link}\n")
         while web.is_alive() and schedule.is_alive():
             worker.revive()
             time.sleep(1)
@@ -46,9 +56,12 @@ def serve(host: str, port: int, say: Say) -> None:
 
 def serve_web(host: str, port: int, say: Say) -> None:
     web = WebServer(host, port)
+    watch_database()
     with until_signalled(), web:
         try:
             announce(web, say)
+            if connection.vendor == "postgresql" and not os.environ.get("ADVISOR_SECRET_KEY"):
+                say(OWN_SECRET)
             while web.is_alive():
                 time.sleep(1)
         finally:
@@ -56,6 +69,7 @@ def serve_web(host: str, port: int, say: Say) -> None:
 
 
 def keep_schedule() -> None:
+    watch_database()
     with until_signalled(), configured_ollama() as ollama:
         start_schedule(ollama).join()
 

@@ -6,3 +6,4 @@ __all__ = ["assistants", "claims", "conversations", "invitations", "users"]
 
 admin.site.site_header = admin.site.site_title = "Advisor admin"
 admin.site.index_title = "Overview"
+admin.site.index_template = "admin/overview.html"

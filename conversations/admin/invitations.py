@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -16,7 +17,7 @@ class InvitationAdmin(admin.ModelAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
-        link = request.build_absolute_uri(accounts.issue(obj))
+        link = request.build_absolute_uri(settings.ADVISOR_PUBLIC_URL + accounts.issue(obj))
         self.message_user(
             request,
             format_html("Pass this link on now, as it is shown only once: <code>{}</code>", link),

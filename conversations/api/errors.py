@@ -1,9 +1,11 @@
 """Every error is `{"detail": "cause and remedy"}`."""
 
+from json import JSONDecodeError
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from conversations.services.errors import Refused
 
@@ -20,10 +22,27 @@ def unknown_route(request: HttpRequest, rest: str) -> HttpResponse:
     return problem(404, "There is no such route. Routes have no trailing slash; see openapi.json.")
 
 
+def _why_unreadable(error: HttpError) -> str:
+    match error.__cause__:
+        case JSONDecodeError(msg=cause, lineno=line, colno=column):
+            return f"The body is not valid JSON ({cause}). See line {line}, column {column}."
+        case UnicodeDecodeError(start=byte):
+            return f"The body is not valid text at byte {byte}. Send it as UTF-8."
+        case RecursionError():
+            return "The body is nested too deeply. See openapi.json for its shape."
+        case ValueError():
+            return "The body holds a number with thousands of digits. Send a smaller one."
+    return str(error)
+
+
 def install(api: NinjaAPI) -> None:
     @api.exception_handler(Refused)
     def refused(request: HttpRequest, error: Refused) -> HttpResponse:
-        return problem(error.status, str(error))
+        return JsonResponse({"detail": str(error)}, status=error.status, headers=error.headers)
+
+    @api.exception_handler(HttpError)
+    def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+        return problem(error.status_code, _why_unreadable(error))
 
     @api.exception_handler(Http404)
     def not_found(request: HttpRequest, error: Http404) -> HttpResponse:

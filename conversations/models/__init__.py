@@ -1,4 +1,5 @@
 from conversations.models.access import ApiToken, Invitation
+from conversations.models.allowance import Allowance
 from conversations.models.assistant import Assistant
 from conversations.models.calculation import Calculation
 from conversations.models.claim import Claim, ClaimStep
@@ -15,6 +16,7 @@ from conversations.models.summary import Summary
 from conversations.models.tool_call import ToolCall
 
 __all__ = [
+    "Allowance",
     "ApiToken",
     "Assistant",
     "Calculation",

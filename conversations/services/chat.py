@@ -11,6 +11,7 @@ from conversations.models.access import digest_of
 from conversations.recall import forgetting
 from conversations.replies import lifecycle
 from conversations.replies.prompts import last_turn, next_situation
+from conversations.services import rate_limit
 from conversations.services.errors import Conflict, Refused
 from conversations.text import one_line, storable
 
@@ -51,6 +52,7 @@ def retry(reply: Message) -> Message:
     )
     if not finished.update(replaced_at=timezone.now()):
         raise Conflict("Only a finished, current reply can be made again. Reload the page.")
+    rate_limit.count_message(conversation.owner_id)
     forgetting.drop_replaced(reply)
     tasks.wake(tasks.answer)
     return lifecycle.enqueue(question)
@@ -101,6 +103,7 @@ def _lock(conversation: Conversation) -> None:
 
 
 def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Message:
+    rate_limit.count_message(conversation.owner_id)
     question = conversation.messages.create(
         turn=turn,
         role=Message.Role.USER,

@@ -17,6 +17,7 @@ from conversations.transfer.markdown import as_markdown
 
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 2**20
+TOO_LARGE = f"The file is over {MAX_MEGABYTES} MB. Split it, and import each part."
 
 
 class TooLarge(Refused):
@@ -31,7 +32,7 @@ def import_file(user: User, file: Readable) -> list[str]:
     """The ids of the file's conversations, in its order."""
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise TooLarge(f"The file is over {MAX_MEGABYTES} MB. Split it, and import each part.")
+        raise TooLarge(TOO_LARGE)
     try:
         ids = importing.store(user, parse(data))
     except BadFile as error:

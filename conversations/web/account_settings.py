@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.views import PasswordChangeView
@@ -23,6 +24,7 @@ def show(request: UserRequest, new_token: str = "") -> HttpResponse:
     context = {
         "tokens": request.user.api_tokens.all(),
         "new_token": new_token,
+        "sends_mail": settings.ADVISOR_SENDS_MAIL,
         "zone": Profile.of(request.user.pk).time_zone,
         "zones": time_zones.names(),
     }

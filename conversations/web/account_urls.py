@@ -1,13 +1,16 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from conversations.web import account_settings, accounts
+from conversations.web import account_settings, accounts, password_reset
 
 urlpatterns = [
     path("login", accounts.LogIn.as_view(), name="login"),
     path("logout", LogoutView.as_view(), name="logout"),
     path("join/<secret>", accounts.join, name="join"),
     path("signup", accounts.sign_up, name="signup"),
+    path("reset", password_reset.AskForLink.as_view(), name="reset_password"),
+    path("reset/<uidb64>/<token>", password_reset.ChooseNewPassword.as_view(), name="new_password"),
+    path("settings/email", password_reset.change_address, name="email"),
     path("settings", account_settings.show, name="settings"),
     path("settings/password", account_settings.ChangePassword.as_view(), name="password"),
     path("settings/time-zone", account_settings.choose_time_zone, name="time_zone"),

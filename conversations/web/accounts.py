@@ -24,7 +24,10 @@ class LogIn(LoginView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            open_signup=settings.ADVISOR_OPEN_SIGNUP, is_new=not User.objects.exists(), **kwargs
+            open_signup=settings.ADVISOR_OPEN_SIGNUP,
+            sends_mail=settings.ADVISOR_SENDS_MAIL,
+            is_new=not User.objects.exists(),
+            **kwargs,
         )
 
 

@@ -17,7 +17,8 @@ class FragmentMiddleware(MiddlewareMixin):
     def process_exception(self, request: UserRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
             content_type = "text/plain; charset=utf-8"
-            return HttpResponse(str(error), content_type, error.status, headers=NO_STORE)
+            headers = {**NO_STORE, **error.headers}
+            return HttpResponse(str(error), content_type, error.status, headers=headers)
         return None
 
     def process_response(self, request: UserRequest, response: HttpResponse) -> HttpResponse:

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, send
-from tests.support.browser import log_in
+from tests.support.browser import fresh_page, log_in
 from tests.support.scripted import Say, calling
 
 pytestmark = pytest.mark.browser
@@ -32,8 +32,7 @@ def test_a_claim_from_first_message_to_paid(page, site, gate):
 
     approver = site.new_user()
     site.python(f"User.objects.filter(username={approver!r}).update(is_staff=1, is_superuser=1)")
-    with page.context.browser.new_context(base_url=site.url) as context:
-        admin = context.new_page()
+    with fresh_page(page.context.browser, site) as admin:
         admin.goto("/")
         log_in(admin, approver)
         admin.goto(f"/admin/conversations/claim/{page.url.split('/')[-2]}/change/")

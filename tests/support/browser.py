@@ -1,6 +1,7 @@
 """Chromium, driving a real `advisor serve` whose model is scripted."""
 
 import shutil
+from contextlib import contextmanager
 from itertools import count
 
 import pytest
@@ -44,6 +45,22 @@ def log_in(page, username):
     page.wait_for_load_state()
 
 
+@contextmanager
+def fresh_page(browser, site):
+    """A script error, or anything that the content security policy blocks, fails the test."""
+    errors = []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            errors.append(f"{message.location['url']}: {message.text}")
+
+    with browser.new_context(base_url=site.url) as context:
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.on("console", note_violation)
+        yield context.new_page()
+    assert not errors
+
+
 @pytest.fixture(scope="module")
 def browser():
     """For a module only: while Playwright's event loop runs, Django refuses database access."""
@@ -70,12 +87,9 @@ def site(running_site):
 
 @pytest.fixture
 def visitor(browser, site):
-    """A page that nobody has logged in to. A script error on it fails the test."""
-    errors = []
-    with browser.new_context(base_url=site.url) as context:
-        context.on("weberror", lambda error: errors.append(error.error))
-        yield context.new_page()
-    assert not errors
+    """A page that nobody has logged in to."""
+    with fresh_page(browser, site) as page:
+        yield page
 
 
 @pytest.fixture

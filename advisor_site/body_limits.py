@@ -1,0 +1,90 @@
+"""Refusing a large request as it arrives. Left alone, Django stores any body before looking."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.db import DatabaseError, connections
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from conversations.api.auth import TokenAuth
+from conversations.api.errors import UNAUTHORIZED, problem
+from conversations.services import transfer
+
+MEGABYTE = 2**20
+# The longest message takes 384,000 bytes when every character is escaped to twelve.
+MAX_BYTES = MEGABYTE
+TOO_LARGE = "The request is over the limit of 1 MB. Shorten it, or send it in parts."
+LOGGED_OUT = "You are not logged in. Log in, then choose the file again."
+
+
+class BodyRefused(Exception):
+    def __init__(self, status: int, detail: str) -> None:
+        self.status, self.detail = status, detail
+
+
+class Gate:
+    """Stands between the server and Django for one request, and counts its bytes."""
+
+    def __init__(self, scope: dict[str, Any], receive: Any) -> None:
+        self.scope, self._receive = scope, receive
+        length = dict(scope["headers"]).get(b"content-length", b"")
+        self._declared = int(length) if length.isdigit() else 0
+        self._received = 0
+        self._limit = MAX_BYTES
+
+    async def receive(self) -> Mapping[str, Any]:
+        await self._admit(self._declared)
+        message: Mapping[str, Any] = await self._receive()
+        self._received += len(message.get("body", b""))
+        await self._admit(self._received)
+        return message
+
+    async def _admit(self, size: int) -> None:
+        if size <= self._limit:
+            return
+        if self.scope["path"] not in {reverse("transfer"), reverse("api-1:import_file")}:
+            raise BodyRefused(413, TOO_LARGE)
+        self._limit = transfer.MAX_BYTES + MAX_BYTES  # A form wraps its file in a little more.
+        if size > self._limit:
+            raise BodyRefused(413, transfer.TOO_LARGE)
+        if await sync_to_async(self._is_anonymous)():
+            raise BodyRefused(401, UNAUTHORIZED) if self._is_api else BodyRefused(403, LOGGED_OUT)
+
+    @property
+    def _is_api(self) -> bool:
+        return bool(self.scope["path"].startswith("/api/"))
+
+    def _is_anonymous(self) -> bool:
+        request = ASGIRequest(self.scope, BytesIO())
+        request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+        try:
+            return not (TokenAuth()(request) if self._is_api else get_user(request).is_active)
+        except DatabaseError:
+            return False  # The request goes on, to be told of the outage as any other is.
+        finally:
+            connections.close_all()  # A slow upload must not hold one.
+
+    def answer(self, refusal: BodyRefused) -> HttpResponse:
+        if self._is_api:
+            return problem(refusal.status, refusal.detail)
+        if b"hx-request" in dict(self.scope["headers"]):
+            return HttpResponse(refusal.detail, "text/plain; charset=utf-8", refusal.status)
+        page = render_to_string("too_large.html", {"detail": refusal.detail})
+        return HttpResponse(page, status=refusal.status)
+
+
+class LimitedHandler(ASGIHandler):
+    async def handle(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        gate = Gate(scope, receive)
+        try:
+            await super().handle(scope, gate.receive, send)
+        except BodyRefused as refusal:
+            await self.send_response(gate.answer(refusal), send)
