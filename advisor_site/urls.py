@@ -13,3 +13,5 @@ urlpatterns = [
     path("api/advisor/<path:rest>", unknown_route),
     path("healthz", healthz, name="healthz"),
 ]
+
+handler500 = "conversations.web.outage.server_error"

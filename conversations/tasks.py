@@ -50,11 +50,11 @@ def sweep() -> None:
     if interrupted := lifecycle.fail_abandoned():
         logger.warning("interrupted_replies=%s", interrupted)
     for _ in lifecycle.ready().values("pk")[: lifecycle.free_calls()]:
-        answer.delay()
+        wake(answer)
     if recall_index.is_behind():
-        index.delay()
+        wake(index)
     if any_due():
-        chores.delay()
+        wake(chores)
 
 
 @shared_task
@@ -64,7 +64,7 @@ def expire() -> None:
 
 @worker_ready.connect
 def sweep_at_start(**kwargs: Any) -> None:
-    sweep.delay()
+    wake(sweep)
 
 
 def wake(task: Task, *arguments: Any) -> None:
@@ -72,7 +72,7 @@ def wake(task: Task, *arguments: Any) -> None:
 
     def send() -> None:
         try:
-            task.apply_async(arguments, retry=False)
+            task.delay(*arguments)
         except OperationalError:
             logger.warning("The broker is unreachable; %s waits for the next sweep.", task.name)
 

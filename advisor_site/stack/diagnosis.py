@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from kombu.exceptions import OperationalError
 
-from advisor_site.celery import app
-from conversations.llm.errors import ModelError, ModelMissing
-from conversations.model_server import chat_client
+from advisor_site.stack.schedule import waiting_tasks
+from conversations.llm.errors import ModelError, ModelMissing, Unreachable
+from conversations.llm.hosted import Hosted
+from conversations.model_server import chat_client, client_of, embed_client, ollama_client
 from conversations.models import ModelStatus, Pulse
 from conversations.preparation import wanted_models
 
@@ -25,22 +27,28 @@ class Finding:
 def findings() -> Iterator[Finding]:
     """A check is left out when one that it depends on has failed."""
     stored = list(database())
-    server = model_server()
     has_tables = not any(finding.remedy for finding in stored)
     yield from stored
     yield broker()
     if has_tables:
         yield worker()
-    yield server
-    if has_tables and not server.remedy:
-        yield from map(model, wanted_models())
+    clients = [chat_client(), *([embed_client()] if settings.ADVISOR_EMBED_MODEL else [])]
+    for client in dict.fromkeys(clients):
+        server = provider(client) if isinstance(client, Hosted) else ollama()
+        yield server
+        if has_tables and not server.remedy:
+            yield from (model(name) for name in wanted_models() if client_of(name) is client)
 
 
 def database() -> Iterator[Finding]:
+    if pool := getattr(connection, "pool", None):
+        pool.timeout = 3  # Nobody else is using it, so a longer wait would not help.
     try:
         executor = MigrationExecutor(connection)
     except DatabaseError as error:
         remedy = f"Check that {connection.settings_dict['NAME']} is writable, or restore a backup."
+        if connection.vendor == "postgresql":
+            remedy = "Start PostgreSQL, or correct DATABASE_URL."
         yield Finding("Database", f"It cannot be read ({error}).", remedy)
         return
     yield Finding("Database", f"{connection.display_name}, {connection.settings_dict['NAME']}")
@@ -51,24 +59,41 @@ def database() -> Iterator[Finding]:
 
 
 def broker() -> Finding:
-    with app.connection_for_write() as link:
-        try:
-            waiting = link.SimpleQueue(app.conf.task_default_queue).qsize()
-        except link.connection_errors as error:
+    try:
+        return Finding("Broker", f"Tasks waiting: {waiting_tasks()}.")
+    except OperationalError as error:
+        if settings.REDIS_URL:
+            remedy = "Start Redis, or correct REDIS_URL; nothing is lost."
+        else:
             remedy = "Stop Advisor and delete queue.sqlite3 in the data folder; nothing is lost."
-            return Finding("Broker", f"It cannot be used ({error}).", remedy)
-    return Finding("Broker", f"Tasks waiting: {waiting}.")
+        return Finding("Broker", f"It cannot be used ({error}).", remedy)
 
 
 def worker() -> Finding:
     if Pulse.is_recent():
         return Finding("Worker", "It runs the scheduled tasks.")
     fact = f"None has run a task in the last {Pulse.PATIENCE.seconds} seconds."
-    return Finding("Worker", fact, "Run `advisor serve`; if it is running, read its output.")
+    remedy = (
+        "Run `advisor serve`, or both `advisor worker` and `advisor schedule`; "
+        "if they are running, read their output."
+    )
+    return Finding("Worker", fact, remedy)
 
 
-def model_server() -> Finding:
-    if chat_client().answers():
+def provider(client: Hosted) -> Finding:
+    subject, prefix = f"Provider {client.endpoint.provider}", client.endpoint.prefix
+    try:
+        client.check()
+    except Unreachable:
+        remedy = f"Check the network, or correct {prefix}_BASE_URL."
+        return Finding(subject, f"It does not answer at {client.url}.", remedy)
+    except ModelError as error:
+        return Finding(subject, f"It would not list its models at {client.url}.", str(error))
+    return Finding(subject, f"It answers at {client.url}.")
+
+
+def ollama() -> Finding:
+    if ollama_client().answers():
         return Finding("Model server", f"Ollama answers at {settings.OLLAMA_URL}.")
     if settings.OLLAMA_IS_MANAGED:
         remedy = "Run `advisor serve`, which starts Ollama or says how to install it."
@@ -79,8 +104,10 @@ def model_server() -> Finding:
 
 def model(name: str) -> Finding:
     subject, status = f"Model {name}", ModelStatus.of(name)
+    if isinstance(client_of(name), Hosted):
+        return Finding(subject, "It is left to the provider; only using it checks its name.")
     try:
-        chat_client().describe(name)
+        ollama_client().describe(name)
     except ModelMissing:
         if status.is_preparing:
             return Finding(subject, f"{status.detail}.", "Wait for that to finish.")

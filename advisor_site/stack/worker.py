@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import warnings
 from contextlib import suppress
 from threading import Thread
@@ -17,9 +18,10 @@ from typing import Self
 from celery.exceptions import SecurityWarning
 from celery.worker import state
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 
 from advisor_site.celery import app
+from advisor_site.stack.database import watch_database
 from advisor_site.stack.signals import hurry, until_signalled, wait_while
 from conversations.replies.shift import shift
 
@@ -33,6 +35,9 @@ def work(*, supervised: bool) -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # Celery warns root about pickled tasks; ours are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
+    # A worker that freezes inside a transaction must not keep the others from its locks.
+    lease = settings.ADVISOR_LEASE.total_seconds()
+    os.environ.setdefault("PGOPTIONS", f"-c idle_in_transaction_session_timeout={lease:.3f}s")
     with until_signalled():
         worker = app.Worker(
             quiet=True, without_mingle=True, without_gossip=True, without_heartbeat=True
@@ -40,6 +45,8 @@ def work(*, supervised: bool) -> None:
         if supervised:
             sys.stdin.readline()
             Thread(target=stop_with_input, daemon=True).start()
+        watch_database()
+        Thread(target=keep_claims, args=[lease / 4], daemon=True).start()
         # On a thread, Celery leaves signals to us.
         consumer = Thread(target=worker.start, daemon=True)
         try:
@@ -47,6 +54,14 @@ def work(*, supervised: bool) -> None:
             consumer.join()
         finally:
             end_shift()
+
+
+def keep_claims(seconds: float) -> None:
+    while True:
+        time.sleep(seconds)
+        with suppress(DatabaseError):
+            shift.keep_claims()
+        connection.close()
 
 
 def stop_with_input() -> None:

@@ -30,9 +30,15 @@ class Shift:
     def is_busy(self) -> bool:
         return self._claiming.locked() or bool(self.in_hand)
 
+    def keep_claims(self) -> None:
+        """A reply cannot renew its own while it waits for a model to load or to embed."""
+        for reply in self.in_hand.copy():
+            with suppress(lifecycle.ClaimLost):
+                lifecycle.write(reply)
+
     def interrupt(self) -> None:
         with self._claiming:
-            replies = list(self.in_hand)
+            replies = self.in_hand.copy()
         for reply in replies:
             with suppress(lifecycle.ClaimLost):
                 lifecycle.fail(reply, "interrupted", lifecycle.INTERRUPTED)

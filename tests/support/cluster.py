@@ -48,8 +48,11 @@ class Cluster(Stack):
     def parts(self):
         return [*self.webs, *self.workers, self.schedule]
 
-    def start(self):
+    def migrate(self):
         self.run("migrate", "--skip-checks", check=True)
+
+    def start(self):
+        self.migrate()
         try:
             for part in self.parts:
                 part.start()

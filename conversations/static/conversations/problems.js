@@ -9,8 +9,8 @@ const CAUSES = {
 
 export function explain(xhr) {
   if (xhr.status >= 200 && xhr.status < 400) return "";
-  const isRefusal = xhr.status < 500 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  if (isRefusal) return xhr.responseText;
+  const isOurs = xhr.status < 500 || xhr.status === 503;
+  if (isOurs && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
   return CAUSES[xhr.status] ?? `The server failed (error ${xhr.status}). Try again in a moment.`;
 }
 
