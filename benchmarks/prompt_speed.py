@@ -8,7 +8,7 @@ from statistics import median, quantiles
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 
-from benchmarks.sandbox import index_everything, sandbox, user_with
+from benchmarks.sandbox import add_postgres_option, index_everything, sandbox, user_with
 from benchmarks.synthetic import MESSAGES_PER_CONVERSATION, Writer, embedding_server
 from conversations.llm.ollama import Ollama
 
@@ -54,11 +54,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", type=int, default=10_000, help="messages of the first user")
     parser.add_argument("--large", type=int, default=100_000, help="messages of the second")
+    add_postgres_option(parser)
     options = parser.parse_args()
 
     with embedding_server() as url:
         os.environ.update(OLLAMA_HOST=url, ADVISOR_EMBED_MODEL="seeded")
-        with sandbox():
+        with sandbox(database_url=options.postgres):
             small = newest_conversation("small", options.small, seed=1)
             alone = milliseconds(small)
             large = newest_conversation("large", options.large, seed=2)

@@ -8,7 +8,7 @@ from statistics import mean
 from django.conf import settings
 
 from benchmarks import datasets
-from benchmarks.sandbox import index_everything, sandbox, user_with
+from benchmarks.sandbox import add_postgres_option, index_everything, sandbox, user_with
 
 ROWS = {
     "layered-2048": "`layered`, 2,048 recall tokens",
@@ -51,11 +51,11 @@ def measure(row: str, histories: list[datasets.History]) -> float:
 
 def fetch_embedder() -> None:
     from conversations.llm.downloads import download
-    from conversations.model_server import chat_client
+    from conversations.model_server import ollama_client
     from conversations.preparation import installed
 
     if (model := settings.ADVISOR_EMBED_MODEL) and not installed(model):
-        download(chat_client(), model, lambda detail, percent: None)
+        download(ollama_client(), model, lambda detail, percent: None)
 
 
 def main() -> None:
@@ -63,12 +63,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds locomo/N.json and beam/N/chat.json")
     parser.add_argument("--data-dir", type=Path, help="keep the database here between runs")
     parser.add_argument("--only", choices=ROWS, action="append", help="run this row; repeatable")
+    add_postgres_option(parser)
     options = parser.parse_args()
     sets = {name: found for name, found in datasets.read(options.folder).items() if found}
     if not sets:
         parser.error(f"{options.folder} holds neither locomo/N.json nor beam/N/chat.json.")
 
-    with sandbox(options.data_dir):
+    with sandbox(options.data_dir, options.postgres):
         fetch_embedder()
         for histories in sets.values():
             for history in histories:

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,22 +12,33 @@ from typing import TYPE_CHECKING, Any
 
 import django
 from django.core.management import call_command
+from django.db import connection
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
 
 @contextmanager
-def sandbox(data_dir: Path | None = None) -> Iterator[None]:
-    """Start Django on `data_dir`, or on a folder that is deleted afterwards."""
+def sandbox(data_dir: Path | None = None, database_url: str = "") -> Iterator[None]:
+    """Start Django on `data_dir`, or on a folder that is deleted afterwards.
+
+    It uses PostgreSQL only if given `database_url`, whatever the environment says.
+    """
     with TemporaryDirectory(prefix="advisor-benchmark-") as scratch:
         os.environ["ADVISOR_DATA_DIR"] = str(data_dir or scratch)
         os.environ["DJANGO_SETTINGS_MODULE"] = "advisor_site.settings"
-        for real_service in ["DATABASE_URL", "REDIS_URL"]:
-            os.environ.pop(real_service, None)
+        os.environ.update(DATABASE_URL=database_url, REDIS_URL="")
         django.setup()
+        if database_url and connection.introspection.table_names():
+            raise SystemExit("That database has tables. Give --postgres an empty one.")
         call_command("migrate", verbosity=0)
+        if database_url and data_dir and (data_dir / "advisor.sqlite3").exists():
+            call_command("move_to_postgres", stdout=io.StringIO())
         yield
+
+
+def add_postgres_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--postgres", default="", metavar="URL", help="fill this empty database")
 
 
 def user_with(name: str, conversations: list[dict[str, Any]]) -> "User":

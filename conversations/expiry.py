@@ -1,14 +1,18 @@
 """Deleting conversations in bulk, while people chat."""
 
+import time
 from dataclasses import dataclass
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.template.defaultfilters import pluralize
 
 from conversations.models import Conversation, Message
 from conversations.models.conversation import ConversationQuerySet
 
 CONVERSATIONS_PER_BATCH = 50
+MESSAGES_PER_BATCH = 2500
+# SQLite keeps no queue for its lock: a waiting writer looks this often to see if it is free.
+PAUSE_SECONDS = 0.1
 
 
 @dataclass
@@ -29,14 +33,27 @@ def count(conversations: ConversationQuerySet) -> Counts:
 
 
 def purge(conversations: ConversationQuerySet) -> Counts:
-    """Each batch is chosen and deleted under one lock, so one that just woke up is spared."""
+    """Each batch is chosen and deleted under one lock, so one that just woke up is spared.
+
+    A conversation can span batches. It then loses its oldest messages first, and goes last itself.
+    """
     counts = Counts()
-    while True:
-        with transaction.atomic():
-            locked = conversations.order_by().select_for_update(of=["self"])
-            batch = list(locked.values_list("pk", flat=True)[:CONVERSATIONS_PER_BATCH])
-            if not batch:
-                return counts
-            _, deleted = Conversation.objects.filter(pk__in=batch).delete()
-        counts.conversations += len(batch)
-        counts.messages += deleted.get(Message._meta.label, 0)
+    while _purge_batch(conversations, counts):
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(PAUSE_SECONDS)
+    return counts
+
+
+@transaction.atomic
+def _purge_batch(conversations: ConversationQuerySet, counts: Counts) -> bool:
+    """True if there may be more."""
+    locked = conversations.order_by().select_for_update(of=["self"])
+    batch = list(locked.values_list("pk", flat=True)[:CONVERSATIONS_PER_BATCH])
+    messages = Message.objects.filter(conversation__in=batch).order_by("conversation_id", "turn")
+    doomed = list(messages.values_list("pk", flat=True)[:MESSAGES_PER_BATCH])
+    Message.objects.filter(pk__in=doomed).only("pk").delete()
+    counts.messages += len(doomed)
+
+    emptied = Conversation.objects.filter(pk__in=batch, messages=None)
+    counts.conversations += emptied.delete()[1].get(Conversation._meta.label, 0)
+    return len(batch) == CONVERSATIONS_PER_BATCH or len(doomed) == MESSAGES_PER_BATCH

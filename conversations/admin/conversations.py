@@ -52,6 +52,9 @@ class ConversationAdmin(admin.ModelAdmin):
         counts = expiry.count(Conversation.objects.filter(pk__in=[obj.pk for obj in objs]))
         return [str(obj) for obj in objs], vars(counts), set(), []
 
+    def delete_model(self, request: HttpRequest, obj: Conversation) -> None:
+        expiry.purge(Conversation.objects.filter(pk=obj.pk))
+
     @admin.display
     def transcript(self, conversation: Conversation) -> str:
         url = reverse("admin:transcript", args=[conversation.pk])

@@ -1,0 +1,1 @@
+"""Copying the whole database: into a backup, out of one, and from SQLite to PostgreSQL."""

@@ -1,0 +1,53 @@
+"""Costs that must not grow with history. benchmarks/million.py runs the same at full size."""
+
+import tracemalloc
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.million import pages, store
+from conversations import expiry
+from conversations.models import Conversation, Message
+
+
+def test_pages_make_no_more_queries_as_history_grows(admin_client, admin_user):
+    def queries(path):
+        with CaptureQueriesContext(connection) as made:
+            assert admin_client.get(path).status_code == 200
+        return len(made)
+
+    def costs(lengths):
+        return [queries(path) for path in pages(store(admin_user, lengths)[0]).values()]
+
+    assert costs([1000]) == costs([4000] + [2] * 150)
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(expiry, "MESSAGES_PER_BATCH", 100)
+
+
+def test_each_batch_of_a_purge_makes_the_same_queries(user, small_batches):
+    def queries(batches):
+        store(user, [100 * batches + 50])
+        with CaptureQueriesContext(connection) as made:
+            assert expiry.purge(Conversation.objects.all()) == expiry.Counts(1, 100 * batches + 50)
+        return len(made)
+
+    one, two, five = map(queries, [1, 2, 5])
+    assert five - two == 3 * (two - one)
+    assert two - one <= 15
+
+
+def test_purging_a_long_conversation_does_not_load_it(user, small_batches):
+    store(user, [1000])
+    Message.objects.update(content="x" * 20_000)
+    tracemalloc.start()
+    try:
+        expiry.purge(Conversation.objects.all())
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert not Conversation.objects.exists()
+    assert peak < 1_500_000
