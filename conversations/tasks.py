@@ -50,11 +50,11 @@ def sweep() -> None:
     if interrupted := lifecycle.fail_abandoned():
         logger.warning("interrupted_replies=%s", interrupted)
     for _ in lifecycle.ready().values("pk")[: lifecycle.free_calls()]:
-        wake(answer)
+        answer.delay()
     if recall_index.is_behind():
-        wake(index)
+        index.delay()
     if any_due():
-        wake(chores)
+        chores.delay()
 
 
 @shared_task
