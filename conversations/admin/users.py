@@ -30,6 +30,13 @@ class UserAdmin(auth_admin.UserAdmin):
             self, request, Conversation.objects.filter(owner__in=users)
         )
 
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        self.delete_queryset(request, User.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        expiry.purge(Conversation.objects.filter(owner__in=queryset))
+        super().delete_queryset(request, queryset)
+
     def get_deleted_objects(self, objs: Iterable[User], request: HttpRequest) -> Any:
         """Counts alone: Django's own summary would list every message."""
         counts = expiry.count(Conversation.objects.filter(owner__in=objs))
