@@ -226,6 +226,7 @@ CELERY_WORKER_POOL = "threads"
 # The spare threads keep the sweep running while every model call is taken.
 CELERY_WORKER_CONCURRENCY = ADVISOR_MODEL_CALLS + 4
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none, but it warns if unset
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "advisor_site.stack.schedule:Scheduler"
 CELERY_BEAT_SCHEDULE = {

@@ -13,6 +13,7 @@ from typing import Self
 from django.conf import settings
 
 from conversations.llm.ollama import Ollama
+from conversations.model_server import needs_ollama
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +21,8 @@ INSTALLERS = ["micromamba", "mamba", "conda"]
 LOOK_AGAIN_SECONDS = 2
 RESTART_SECONDS = 10
 GRACE_SECONDS = 3
+# Where Linux's setpriv is at hand, Ollama ends with us even if we are killed.
+TIED_TO_US = [setpriv, "--pdeathsig=TERM"] if (setpriv := shutil.which("setpriv")) else []
 HOW_TO_INSTALL = "Install it from https://ollama.com/download; Advisor connects when it appears."
 
 
@@ -28,7 +31,7 @@ class Stopping(Exception):
 
 
 class RemoteOllama:
-    """The server that OLLAMA_HOST names, which somebody else runs."""
+    """The server that OLLAMA_HOST names, which somebody else runs; or none, if none is needed."""
 
     activity = ""
     advice = "The Ollama that OLLAMA_HOST names does not answer. Start it, or correct that setting."
@@ -107,7 +110,7 @@ class LocalOllama:
         environment = {"OLLAMA_HOST": self.url}
         if Path(program).is_relative_to(self.prefix):
             environment["OLLAMA_MODELS"] = os.environ.get("OLLAMA_MODELS", str(self.models_dir))
-        server = self._spawn([program, "serve"], **environment)
+        server = self._spawn([*TIED_TO_US, program, "serve"], **environment)
         while server.poll() is None and not client.answers():
             self._pause(0.1)
         self.activity = ""
@@ -136,6 +139,6 @@ class LocalOllama:
 
 
 def configured_ollama() -> LocalOllama | RemoteOllama:
-    if settings.OLLAMA_IS_MANAGED:
+    if settings.OLLAMA_IS_MANAGED and needs_ollama():
         return LocalOllama(settings.OLLAMA_URL, settings.ADVISOR_DATA_DIR)
     return RemoteOllama()

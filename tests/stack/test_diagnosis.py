@@ -30,7 +30,17 @@ def test_no_worker_and_a_missing_model(stack, model):
     assert "advisor prepare_models" in remedies["Model qwen3"]
 
 
+def test_absent_services(stack):
+    address = refusing_url().removeprefix("http://")
+    stack.environment["DATABASE_URL"] = f"postgresql://advisor@{address}/advisor"
+    stack.environment["REDIS_URL"] = f"redis://{address}"
+    remedies = failures(stack)
+    assert "DATABASE_URL" in remedies["Database"]
+    assert "REDIS_URL" in remedies["Broker"]
+
+
 def test_damaged_files(stack):
+    stack.environment |= {"DATABASE_URL": "", "REDIS_URL": ""}
     (stack.folder / "data").mkdir()
     for name in ["advisor.sqlite3", "queue.sqlite3"]:
         (stack.folder / "data" / name).write_text("This is no database. " * 50)

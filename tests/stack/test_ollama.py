@@ -1,6 +1,7 @@
 """Which Ollama is used, with small programs standing in for ollama and micromamba."""
 
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -70,6 +71,22 @@ def test_the_one_on_path_is_started_restarted_and_stopped(local, program, monkey
         eventually(lambda: has_ended(first))
         second = running_server(local)
     assert has_ended(second)
+
+
+@pytest.mark.skipif(not module.TIED_TO_US, reason="needs Linux's setpriv")
+def test_it_does_not_outlive_a_starter_that_is_killed(local, program, tmp_path):
+    program("ollama", SERVER)
+    (tmp_path / "path" / "setpriv").symlink_to(module.TIED_TO_US[0])
+    code = f"""
+import pathlib, time
+from advisor_site.stack.ollama import LocalOllama
+with LocalOllama({local.url!r}, pathlib.Path({str(tmp_path)!r})):
+    time.sleep(60)
+"""
+    with subprocess.Popen([sys.executable, "-c", code]) as starter:
+        server = running_server(local)
+        starter.kill()
+    eventually(lambda: has_ended(server))
 
 
 def test_it_is_installed_from_conda_forge_alone(local, program, tmp_path):

@@ -57,6 +57,7 @@ def test_the_host_that_is_served_is_allowed(stack):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_everything_while_the_model_hangs(stack, model, number):
     model.will(Say([Event()]))
+    stack.environment["ADVISOR_GRACE"] = "0.1s"
     with ThreadPoolExecutor() as pool, stack:
         api = stack.api("owner")
         pool.submit(api.post, start_conversation(api), json={"message": "Hello"})
@@ -66,6 +67,23 @@ def test_a_signal_stops_everything_while_the_model_hangs(stack, model, number):
         assert stack.process.wait(30) == 0
         assert has_ended(worker)
     assert "Traceback" not in stack.log
+
+
+def test_a_second_ctrl_c_does_not_wait_and_the_reply_keeps_its_text(stack, model):
+    model.will(Say(["Half", Event()]))
+    stack.environment["ADVISOR_GRACE"] = "1h"
+    with stack:
+        api = stack.api("owner")
+        messages = start_conversation(api)
+        api.post(messages, json={"message": "Hello"}, headers={"Prefer": "respond-async"})
+        eventually(lambda: "Half" in api.get(messages).text)
+        stack.process.send_signal(signal.SIGINT)
+        eventually(lambda: "seconds to finish" in stack.log)
+        assert api.get(messages).json()["messages"][-1]["status"] == "streaming"
+        stack.process.send_signal(signal.SIGINT)
+        assert stack.process.wait(30) == 0
+    code = "print(*Message.objects.values_list('content', 'error_code').latest('pk'))"
+    assert stack.run("shell", "--verbosity=0", "--command", code).stdout == "Half interrupted\n"
 
 
 def test_a_dead_worker_is_replaced_and_none_outlives_serve(stack):

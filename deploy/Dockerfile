@@ -1,0 +1,18 @@
+# Build from the repository's root: docker build --file deploy/Dockerfile .
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY advisor_site advisor_site
+COPY conversations conversations
+COPY templates templates
+RUN python -m venv /opt/advisor \
+    && /opt/advisor/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+COPY --from=build /opt/advisor /opt/advisor
+RUN useradd --create-home --uid 1000 advisor
+USER 1000
+WORKDIR /home/advisor
+ENV PATH=/opt/advisor/bin:$PATH PYTHONUNBUFFERED=1
+EXPOSE 8080
+CMD ["advisor", "web", "--host", "0.0.0.0"]
