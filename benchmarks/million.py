@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 
 def store(user: "User", lengths: list[int]) -> list["Conversation"]:
-    """Idle conversations of these lengths, which repeat one seeded exchange."""
+    """Idle conversations of these lengths. The database itself copies one message into them."""
     from conversations.models import Assistant, Conversation, Message
-    from conversations.transfer.inserting import insert
+    from conversations.transfer.inserting import FIELDS
 
     shared = {
         "owner": user,
@@ -36,16 +36,25 @@ def store(user: "User", lengths: list[int]) -> list["Conversation"]:
         "last_active_at": timezone.now() - timedelta(days=2),
     }
     conversations = Conversation.objects.bulk_create(Conversation(**shared) for _ in lengths)
-    messages = [
-        Message(role=each["role"], content=each["content"], indexed=True, mined=True)
-        for each in Writer(seed=1).conversation(0)["messages"]
-    ]
-    with transaction.atomic():
-        for conversation, length in zip(conversations, lengths, strict=True):
-            for start in range(0, length, len(messages)):
-                for number, message in enumerate(messages, start):
-                    message.conversation_id, message.turn = conversation.pk, number // 2 + 1
-                insert(messages[: length - start])
+    text = Writer(seed=1).text(40, 40)
+    original = conversations[0].messages.create(turn=0, content=text, indexed=True, mined=True)
+    copied = {field.column: field.column for field in FIELDS} | {
+        "turn": "(n + 1) / 2",
+        "role": "CASE n %% 2 WHEN 1 THEN 'user' ELSE 'assistant' END",
+        "conversation_id": "%s",
+    }
+    table, key = Message._meta.db_table, Conversation._meta.pk
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(
+            f"""INSERT INTO {table} ({", ".join(copied)})
+            WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %s)
+            SELECT {", ".join(copied.values())} FROM numbers, {table} WHERE id = {original.pk}""",
+            [
+                (length, key.get_db_prep_value(conversation.pk, connection))
+                for conversation, length in zip(conversations, lengths, strict=True)
+            ],
+        )
+    original.delete()
     return conversations
 
 

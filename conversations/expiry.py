@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 
 from conversations.models import Conversation, Message
@@ -54,6 +55,7 @@ def _purge_batch(conversations: ConversationQuerySet, counts: Counts) -> bool:
     Message.objects.filter(pk__in=doomed).only("pk").delete()
     counts.messages += len(doomed)
 
-    emptied = Conversation.objects.filter(pk__in=batch, messages=None)
+    left = Message.objects.filter(conversation=OuterRef("pk"))
+    emptied = Conversation.objects.filter(~Exists(left), pk__in=batch)
     counts.conversations += emptied.delete()[1].get(Conversation._meta.label, 0)
     return len(batch) == CONVERSATIONS_PER_BATCH or len(doomed) == MESSAGES_PER_BATCH

@@ -78,7 +78,8 @@ def test_no_table_holds_a_deleted_secret(told, user, admin_client, settings, way
             idle = Conversation.objects.filter(pk=conversation.pk)
             idle.update(last_active_at=timezone.now() - timedelta(days=2))
             tasks.expire()
-    tasks.tidy()
+    if connection.vendor == "sqlite":  # Its word index is a table too.
+        tasks.tidy()
 
     assert tables_with(*traces) == set()
 
