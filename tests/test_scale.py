@@ -13,6 +13,7 @@ from conversations.models import Conversation, Message
 
 def test_pages_make_no_more_queries_as_history_grows(admin_client, admin_user):
     def queries(path):
+        admin_client.get(path)  # The first time also fills caches.
         with CaptureQueriesContext(connection) as made:
             assert admin_client.get(path).status_code == 200
         return len(made)

@@ -45,7 +45,7 @@ def move(path: Path) -> None:
 @contextmanager
 def _snapshot_of(path: Path) -> Iterator[None]:
     read_only = {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{path.as_uri()}?mode=ro"}
-    with closing(ConnectionHandler({"default": read_only})["default"]) as source:
+    with closing(ConnectionHandler({"default": {}, SOURCE: read_only})[SOURCE]) as source:
         connections[SOURCE] = source
         try:
             source.cursor().execute("BEGIN")
