@@ -1,6 +1,5 @@
 """Refusing a large request as it arrives. Left alone, Django stores any body before looking."""
 
-from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
 
@@ -40,9 +39,9 @@ class Gate:
         self._received = 0
         self._limit = MAX_BYTES
 
-    async def receive(self) -> Mapping[str, Any]:
+    async def receive(self) -> Any:
         await self._admit(self._declared)
-        message: Mapping[str, Any] = await self._receive()
+        message = await self._receive()
         self._received += len(message.get("body", b""))
         await self._admit(self._received)
         return message
@@ -82,7 +81,7 @@ class Gate:
 
 
 class LimitedHandler(ASGIHandler):
-    async def handle(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         gate = Gate(scope, receive)
         try:
             await super().handle(scope, gate.receive, send)

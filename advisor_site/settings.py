@@ -183,8 +183,9 @@ if ADVISOR_PUBLIC_URL.startswith("https://"):
 
 # Mail
 
-vars().update(setting("EMAIL_URL", mail_server, {}))
-ADVISOR_SENDS_MAIL = bool(setting("EMAIL_URL", str, ""))
+_mail_server: dict[str, object] = setting("EMAIL_URL", mail_server, {})
+vars().update(_mail_server)
+ADVISOR_SENDS_MAIL = bool(_mail_server)
 if ADVISOR_SENDS_MAIL and not ADVISOR_PUBLIC_URL:
     raise ImproperlyConfigured("EMAIL_URL needs ADVISOR_PUBLIC_URL, for the links in mail.")
 DEFAULT_FROM_EMAIL = setting("ADVISOR_EMAIL_FROM", str, f"advisor@{PUBLIC_NAME}")

@@ -23,7 +23,7 @@ def figures() -> dict[str, Any]:
     )
     waits = receipts.exclude(first_token_after=None).order_by("first_token_after")
 
-    def percentile(percent: int) -> timedelta | None:
+    def percentile(percent: int) -> Any:
         rank = max(ceil(totals["timed"] * percent / 100), 1)
         return waits.values_list("first_token_after", flat=True)[rank - 1 :].first()
 

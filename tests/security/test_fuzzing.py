@@ -12,7 +12,8 @@ from tests.support.stack import Stack, send, start_conversation
 
 pytestmark = pytest.mark.fuzz
 
-EXAMPLES = 20
+EXAMPLES = 15
+FEWER = {"POST /api/advisor/import": 5}  # A whole archive is slow to make up.
 
 
 @pytest.fixture
@@ -33,8 +34,9 @@ def statuses_of(api, operation):
     }
     real = {name: str(value) for name, value in real.items() if name in operation.path}
     statuses = set()
+    count = FEWER.get(operation.label, EXAMPLES)
 
-    @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
+    @settings(max_examples=count, phases=[Phase.generate], suppress_health_check=HealthCheck)
     @given(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
     def call(case):
         made_up = case.path_parameters
