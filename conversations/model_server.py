@@ -1,13 +1,46 @@
-"""The model client that the settings describe."""
+"""The model clients that the settings describe."""
 
 from functools import cache
+from typing import cast
 
 from django.conf import settings
 
+from conversations.llm.client import Client, Embedder
+from conversations.llm.endpoint import Endpoint
 from conversations.llm.ollama import Ollama
+from conversations.llm.providers import PROVIDERS
 
 _ollama = cache(Ollama)
 
 
-def chat_client() -> Ollama:
+def ollama_client() -> Ollama:
     return _ollama(settings.OLLAMA_URL, settings.ADVISOR_TIMEOUT.total_seconds())
+
+
+def chat_client() -> Client:
+    return _client(settings.ADVISOR_CHAT_ENDPOINT)
+
+
+def embed_client() -> Embedder:
+    """The settings accept only a provider that can embed."""
+    return cast(Embedder, _client(settings.ADVISOR_EMBED_ENDPOINT))
+
+
+def client_of(model: str) -> Client:
+    return embed_client() if model == settings.ADVISOR_EMBED_MODEL else chat_client()
+
+
+def needs_ollama() -> bool:
+    embeds_there = settings.ADVISOR_EMBED_MODEL and not settings.ADVISOR_EMBED_ENDPOINT
+    return bool(embeds_there or not settings.ADVISOR_CHAT_ENDPOINT)
+
+
+def _client(endpoint: Endpoint | None) -> Client:
+    if endpoint is None:
+        return ollama_client()
+    return _hosted(endpoint, settings.ADVISOR_TIMEOUT.total_seconds())
+
+
+@cache
+def _hosted(endpoint: Endpoint, silence: float) -> Client:
+    return PROVIDERS[endpoint.provider](endpoint, silence)

@@ -14,7 +14,8 @@ from django.utils import timezone
 from conversations.llm.downloads import DownloadFailed, download
 from conversations.llm.errors import ModelError, ModelMissing, Unreachable
 from conversations.llm.messages import ModelInfo
-from conversations.model_server import chat_client
+from conversations.llm.ollama import Ollama
+from conversations.model_server import client_of, ollama_client
 from conversations.models import Assistant, ModelStatus
 
 logger = logging.getLogger(__name__)
@@ -105,17 +106,24 @@ class Keeper:
         self.thread.start()
 
     def _run(self) -> None:
+        client = client_of(self.name)
         try:
-            while activity := self.server.activity:
-                self._record(State.PREPARING, activity)
-                time.sleep(0.2)
-            self._prepare()
+            if isinstance(client, Ollama):
+                self._wait_for_server()
+                self._prepare()
+            else:  # A provider's models need no download.
+                self._record(State.READY, info=client.describe(self.name))
         except Unreachable:
             self._record(State.UNAVAILABLE, self.server.advice)
         except ModelError as error:
             self._record(State.UNAVAILABLE, str(error))
         finally:
             connection.close()
+
+    def _wait_for_server(self) -> None:
+        while activity := self.server.activity:
+            self._record(State.PREPARING, activity)
+            time.sleep(0.2)
 
     def _prepare(self) -> None:
         info = installed(self.name)
@@ -136,12 +144,12 @@ class Keeper:
         if last and time.monotonic() < last.at + last.pause:
             raise last.error.with_traceback(None)
         try:
-            download(chat_client(), model, self._progress)
+            download(ollama_client(), model, self._progress)
         except DownloadFailed as error:
             pause = min(2 * last.pause, LONGEST_RETRY_SECONDS) if last else FIRST_RETRY_SECONDS
             self._setbacks[model] = Setback(error, time.monotonic(), pause)
             raise
-        return chat_client().describe(model)
+        return ollama_client().describe(model)
 
     def _progress(self, detail: str, percent: int | None) -> None:
         if self._stand_in:
@@ -158,9 +166,11 @@ class Keeper:
         info: ModelInfo | None = None,
     ) -> None:
         status = ModelStatus(self.name, state, detail, percent, starter)
+        stored = ModelStatus.objects.filter(name=self.name).first()
         if info:
             status.context_tokens, status.can_use_tools = info.context_tokens, info.can_use_tools
-        stored = ModelStatus.objects.filter(name=self.name).first()
+            if info.can_use_tools is None:  # Presumed, until a reply has found otherwise.
+                status.can_use_tools = stored is None or stored.can_use_tools is not False
         if stored is None or model_to_dict(stored) != model_to_dict(status):
             status.save()
         if (news := news_of(status)) != self._last_news:
@@ -170,7 +180,7 @@ class Keeper:
 
 def installed(model: str) -> ModelInfo | None:
     try:
-        return chat_client().describe(model)
+        return ollama_client().describe(model)
     except ModelMissing:
         return None
 

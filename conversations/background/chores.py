@@ -28,7 +28,7 @@ def do_chores() -> None:
                 chore.run(lease)
             except Interrupted:
                 return
-            except (errors.Unreachable, errors.ModelMissing) as error:
+            except (errors.Unreachable, errors.ModelMissing, errors.Misconfigured) as error:
                 logger.warning("chore=%s failed=%s", type(chore).__name__, error.code)
                 _put_off(chore, TRIES_WITHOUT_A_MODEL)
             except errors.ModelError as error:

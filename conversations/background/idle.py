@@ -68,7 +68,7 @@ class IdleModel:
         )
         try:
             return shape.model_validate_json(self._stream(request))
-        except (errors.Rejected, errors.Overflow, ValidationError) as error:
+        except (errors.Rejected, errors.Declined, errors.Overflow, ValidationError) as error:
             logger.warning("background=%s skipped=%s", shape.__name__, type(error).__name__)
             return None
 

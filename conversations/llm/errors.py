@@ -1,10 +1,14 @@
 """Model faults. Each one's text is written for the user: the cause, then the remedy."""
 
+from math import ceil
+
 
 class ModelError(Exception):
     code = "rejected"
     passing = False
     """Whether the same request may well succeed a moment later."""
+    retry_after = 0.0
+    """The seconds that the server asked us to wait first."""
 
 
 class Unreachable(ModelError):
@@ -14,7 +18,7 @@ class Unreachable(ModelError):
     def __init__(self) -> None:
         super().__init__(
             "The model server cannot be reached. Retry in a moment; if it stays down, "
-            "an admin can run `advisor doctor` to see how to start it."
+            "an admin can run `advisor doctor` to see what to mend."
         )
 
 
@@ -22,8 +26,10 @@ class ServerFault(ModelError):
     code = "server"
     passing = True
 
-    def __init__(self, said: str) -> None:
-        super().__init__(f"The model server failed ({said}). Retry in a moment.")
+    def __init__(self, said: str, retry_after: float = 0) -> None:
+        self.retry_after = retry_after
+        wait = f"{ceil(retry_after):,} seconds" if retry_after > 1 else "a moment"
+        super().__init__(f"The model server failed ({said}). Retry in {wait}.")
 
 
 class Rejected(ModelError):
@@ -42,6 +48,69 @@ class ModelMissing(ModelError):
             f"The model {model} is not installed. "
             f"Ask an admin to run `ollama pull {model}` or choose another model, then retry."
         )
+
+
+class Misconfigured(ModelError):
+    """No request to this provider's model can succeed until an admin has acted."""
+
+
+class ModelUnknown(Misconfigured):
+    code = "missing"
+
+    def __init__(self, model: str, prefix: str) -> None:
+        super().__init__(
+            f"The provider has no model {model}. "
+            f"Ask an admin to correct {prefix}_MODEL or the assistant's model, then retry."
+        )
+
+
+class WrongAddress(Misconfigured):
+    code = "address"
+
+    def __init__(self, prefix: str) -> None:
+        super().__init__(
+            "The provider's API is not at the address that Advisor was given. "
+            f"Ask an admin to check {prefix}_BASE_URL and {prefix}_PROVIDER."
+        )
+
+
+class BadKey(Misconfigured):
+    """Never quotes the server, which tends to quote a part of the key."""
+
+    code = "key"
+
+    def __init__(self, prefix: str) -> None:
+        super().__init__(
+            "The provider did not accept the API key. "
+            f"Ask an admin to correct {prefix}_API_KEY and restart Advisor."
+        )
+
+
+class Forbidden(Misconfigured):
+    code = "forbidden"
+
+    def __init__(self, said: str, prefix: str) -> None:
+        super().__init__(
+            f"The provider denied access ({said}). "
+            f"Ask an admin to check what the key in {prefix}_API_KEY is allowed to use."
+        )
+
+
+class NoCredit(Misconfigured):
+    code = "quota"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The account with the provider has run out of credit. "
+            "Ask an admin to add credit or raise its spending limit, then retry."
+        )
+
+
+class Declined(ModelError):
+    code = "declined"
+
+    def __init__(self) -> None:
+        super().__init__("The model declined to answer this. Put the question another way.")
 
 
 class OutOfMemory(ModelError):

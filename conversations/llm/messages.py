@@ -37,6 +37,10 @@ class Call:
             return {}
         return parsed if isinstance(parsed, dict) else {}
 
+    def as_json(self) -> str:
+        """Always valid, since servers parse the calls in a history and refuse a broken one."""
+        return json.dumps(self.as_object(), ensure_ascii=False)
+
 
 @dataclass(frozen=True)
 class ChatMessage:
@@ -48,6 +52,20 @@ class ChatMessage:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", defused(self.content))
+
+
+def calls_as_text(messages: list[ChatMessage]) -> list[ChatMessage]:
+    """For a request that offers no tools, where some APIs refuse a history that has calls."""
+    plain: list[ChatMessage] = []
+    for message in messages:
+        role, text = message.role, message.content
+        if call := message.answers:
+            role, text = "user", f"[The tool {call.name}, given {call.arguments}, said]\n{text}"
+        if plain and text and plain[-1].role == role:
+            text = f"{plain.pop().content}\n\n{text}"
+        if text:
+            plain.append(ChatMessage(role, text))
+    return plain
 
 
 @dataclass(frozen=True)
@@ -67,7 +85,8 @@ class ChatRequest:
 class ModelInfo:
     context_tokens: int | None = None
     can_think: bool = False
-    can_use_tools: bool = False
+    can_use_tools: bool | None = False
+    """None when only trying will tell."""
 
 
 @dataclass(frozen=True)

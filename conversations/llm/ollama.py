@@ -1,7 +1,6 @@
 """A client for Ollama's own API."""
 
 import json
-import re
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import asdict
 from ipaddress import IPv6Address
@@ -10,7 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from conversations.llm import errors
+from conversations.llm import errors, faults
 from conversations.llm.messages import (
     Call,
     ChatMessage,
@@ -21,14 +20,9 @@ from conversations.llm.messages import (
     Reasoning,
     Text,
 )
-from conversations.llm.transport import as_model_errors, timeout, tls_context
+from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
 
 HUGGING_FACE_PREFIX = "hf:"
-QUICK_CALL_SECONDS = 10
-
-# The wording differs between Ollama's own runners (to 0.29) and llama-server (from 0.30).
-OVERFLOW = re.compile("exceeds the (available )?context|longer than the context|exceed_context")
-OUT_OF_MEMORY = re.compile("more system memory|out of memory|failed to allocate", re.IGNORECASE)
 
 
 def server_url(host: str) -> str:
@@ -53,6 +47,8 @@ def local_name(model: str) -> str:
 
 
 class Ollama:
+    is_local = True
+
     def __init__(self, url: str, silence: float) -> None:
         self.silence = silence
         self._options: dict[str, Any] = {
@@ -76,7 +72,7 @@ class Ollama:
                 "/api/show", json={"model": local_name(model)}, timeout=timeout(seconds)
             )
             if response.is_error:
-                raise fault(response.status_code, response.text, model)
+                raise _fault(response, model)
             shown = response.json()
             details = shown.get("model_info") or {}
             return ModelInfo(
@@ -90,7 +86,7 @@ class Ollama:
         with as_model_errors(seconds):
             response = self.http.post("/api/embed", json=body, timeout=timeout(seconds))
             if response.is_error:
-                raise fault(response.status_code, response.text, model)
+                raise _fault(response, model)
             return list(response.json()["embeddings"])
 
     async def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
@@ -101,11 +97,11 @@ class Ollama:
             ):
                 if response.is_error:
                     await response.aread()
-                    raise _chat_fault(response.status_code, response.text, request)
+                    raise _chat_fault(response, request)
                 async for line in _lines(response):
                     chunk = json.loads(line)
                     if "error" in chunk:
-                        raise _chat_fault(500, line.decode(), request)
+                        raise _chat_fault(httpx.Response(500, content=line), request)
                     for event in _events(chunk):
                         yield event
                     if chunk.get("done"):
@@ -171,24 +167,12 @@ def _events(chunk: dict[str, Any]) -> Iterator[Event]:
         )
 
 
-def _chat_fault(status: int, body: str, request: ChatRequest) -> errors.ModelError:
-    if OVERFLOW.search(body):
-        return errors.Overflow(request.context_tokens)
-    if "does not support tools" in body:
-        return errors.NoTools()
-    return fault(status, body, request.model)
+def _chat_fault(response: httpx.Response, request: ChatRequest) -> errors.ModelError:
+    return faults.of_request(response.text, request) or _fault(response, request.model)
 
 
-def fault(status: int, body: str, model: str) -> errors.ModelError:
-    """The error that an answer from Ollama stands for."""
-    try:
-        said = str(json.loads(body)["error"])[:200]
-    except (ValueError, LookupError, TypeError):
-        said = f"HTTP {status}"
-    if status == 404 and "not found" in said:
+def _fault(response: httpx.Response, model: str) -> errors.ModelError:
+    said = faults.said_in(response.text, response.status_code)
+    if response.status_code == 404 and "not found" in said:
         return errors.ModelMissing(model)
-    if OUT_OF_MEMORY.search(body):
-        return errors.OutOfMemory()
-    if status >= 500 or status == 429:
-        return errors.ServerFault(said)
-    return errors.Rejected(said)
+    return faults.of_server(response, said)

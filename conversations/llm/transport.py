@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from functools import cache
 
 import httpx
+from httpx_sse import SSEError
 
 from conversations.llm.errors import CutOff, Rejected, Silent, Unreachable
 
 CONNECT_SECONDS = 5
+QUICK_CALL_SECONDS = 10
 
 
 @cache
@@ -26,11 +28,11 @@ def timeout(silence: float) -> httpx.Timeout:
 def as_model_errors(silence: float) -> Iterator[None]:
     try:
         yield
-    except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
         raise Unreachable from error
     except httpx.TimeoutException as error:
         raise Silent(silence) from error
+    except (SSEError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Rejected("its answer was not in the expected format") from error
     except httpx.RequestError as error:
         raise CutOff from error
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise Rejected("its answer was not in the expected format") from error

@@ -5,7 +5,7 @@ from django.conf import settings
 from numpy.typing import NDArray
 
 from conversations.llm.errors import Rejected
-from conversations.model_server import chat_client
+from conversations.model_server import embed_client
 from conversations.models import ModelStatus
 
 Vectors = NDArray[np.float32]
@@ -29,7 +29,7 @@ def embedder() -> str:
 def embed(model: str, texts: list[str], side: str, seconds: float) -> Vectors:
     """One row of unit length for each text."""
     prefix = next((sides[side] for name, sides in PREFIXES.items() if name in model.lower()), "")
-    rows = chat_client().embed(model, [prefix + text for text in texts], seconds)
+    rows = embed_client().embed(model, [prefix + text for text in texts], seconds)
     if len(rows) != len(texts):
         raise Rejected("it gave the wrong number of vectors")
     return normalised(np.array(rows, np.float32))

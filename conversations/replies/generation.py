@@ -8,6 +8,7 @@ from datetime import timedelta
 from math import ceil
 from typing import TypeVar
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from conversations.llm import errors
@@ -30,6 +31,7 @@ T = TypeVar("T")
 
 BATCH_SECONDS = 0.05
 RETRY_AFTER_SECONDS = (0.5, 1, 2)
+LONGEST_WAIT_SECONDS = 30
 UNEXPECTED = "Something went wrong on our side. Retry; if it repeats, an admin can check the log."
 
 
@@ -46,8 +48,8 @@ def answer(reply: Message) -> None:
         lifecycle.fail(reply, error.code, storable(str(error)))
     except QuestionTooLong as error:
         lifecycle.fail(reply, errors.Overflow.code, str(error))
-    except lifecycle.ClaimLost:
-        raise
+    except (lifecycle.ClaimLost, OperationalError):
+        raise  # Without a database nothing can be saved; later a sweep marks it interrupted.
     except Exception:
         logger.exception("reply=%s failed=internal", reply.pk)
         lifecycle.fail(reply, "internal", UNEXPECTED)
@@ -70,6 +72,8 @@ class Generation:
     def run(self) -> None:
         self.model = self._wait_for_model()
         self.info = self._with_retries(self._describe_model)
+        if self.info.can_use_tools is not None:
+            self._note_tools(self.info.can_use_tools)
         self._build_prompt(budget_for(self.info.context_tokens))
         done = self._generate()
         for number in range(MAX_ROUNDS):
@@ -96,13 +100,20 @@ class Generation:
             status.filter(state=ModelStatus.State.READY).delete()
             raise
 
+    def _note_tools(self, can_use_tools: bool) -> None:
+        """For the page's notice and for previews, which do not ask the server."""
+        self.info = replace(self.info, can_use_tools=can_use_tools)
+        status = ModelStatus.objects.filter(name=self.assistant.wanted_model)
+        if outdated := status.exclude(can_use_tools=can_use_tools):
+            outdated.update(can_use_tools=can_use_tools)
+
     def _build_prompt(self, budget: Budget) -> None:
         situation = situation_for(
             self.conversation,
             self.reply.turn,
             self._question(),
             budget,
-            with_tools=self.info.can_use_tools,
+            with_tools=self.info.can_use_tools is not False,
         )
         self.situation = replace(situation, rounds=self.rounds)
         self.prompt = self.conversation.policy.build(self.situation)
@@ -132,9 +143,10 @@ class Generation:
         except errors.NoTools:
             if not self.prompt.tools:
                 raise
-            self.info = replace(self.info, can_use_tools=False)
-            ModelStatus.objects.filter(name=self.assistant.wanted_model).update(can_use_tools=False)
+            self._note_tools(False)
         else:
+            if self.prompt.tools and self.info.can_use_tools is None:
+                self._note_tools(True)
             self.writer.save(complete=True)
             receipts.close(self.receipt, done, self.first_token_after)
             return done
@@ -155,7 +167,7 @@ class Generation:
             messages=prompt.messages(),
             context_tokens=budget.context,
             # Reasoning counts as reply, and may take whatever room the prompt has left.
-            reply_tokens=budget.context if think else budget.reply_reserve,
+            reply_tokens=budget.reply_reserve + (max(prompt.spare(budget), 0) if think else 0),
             temperature=self.assistant.temperature,
             think=think,
             tools=prompt.tools,
@@ -180,7 +192,8 @@ class Generation:
             try:
                 return call()
             except errors.ModelError as error:
-                if not error.passing or self.writer.has_begun:
+                too_long = error.retry_after > LONGEST_WAIT_SECONDS
+                if not error.passing or too_long or self.writer.has_begun:
                     raise
-                self.writer.pause(seconds)
+                self.writer.pause(max(seconds, error.retry_after))
         return call()

@@ -1,4 +1,4 @@
-"""A model server on loopback that speaks Ollama's protocol and says what a test tells it to."""
+"""A model server on loopback that speaks every provider's API and says what a test tells it to."""
 
 import json
 import re
@@ -9,6 +9,15 @@ import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.wires import Invalid, wire_for
+
+HOSTED_ROUTES = {
+    "/v1/chat/completions": "chat",
+    "/v1/messages": "chat",
+    "/v1/embeddings": "embed",
+    "/v1/models": None,
+}
 
 
 @dataclass
@@ -27,6 +36,7 @@ class Say:
 class Refuse:
     status: int
     error: str
+    headers: dict = field(default_factory=dict)
 
 
 def thinking(text):
@@ -71,6 +81,10 @@ class ScriptedModel(ThreadingHTTPServer):
         self.missing = set()
         self.context_tokens = 8192
         self.capabilities = ["completion"]
+        self.key = None
+        """If set, the hosted APIs want it."""
+        self.requests = []
+        """The path and headers of every request, refused or not."""
 
     def will(self, *replies):
         self.script.extend(Say([r]) if isinstance(r, str) else r for r in replies)
@@ -94,21 +108,42 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
+    def parse_request(self):
+        if is_valid := super().parse_request():
+            self.server.requests.append((self.path, self.headers))
+            self.wire = wire_for(self.path, self.headers)
+        return is_valid
+
     def do_GET(self):
-        self.answer(200, {"version": "0.24.0"})
+        if self.admits():
+            self.answer(200, {"data": []} if self.path == "/v1/models" else {"version": "0.24.0"})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        route = self.path.rpartition("/")[2]
+        route = HOSTED_ROUTES.get(self.path, self.path.rpartition("/")[2])
+        if not self.admits():
+            return
         if route == "pull":
             self.answer(200, {"error": "pull model manifest: file does not exist"})
         elif body["model"] in self.server.missing:
-            self.answer(404, {"error": f"model '{body['model']}' not found"})
+            self.refuse(Refuse(404, f"model '{body['model']}' not found"))
         else:
             try:
                 getattr(self, route)(body)
+            except Invalid as error:
+                self.refuse(Refuse(400, str(error)))
             except ConnectionError:
                 self.server.hung_up.set()
+
+    def admits(self):
+        key = self.wire.key(self.headers)
+        if not self.path.startswith("/api/") and self.path not in HOSTED_ROUTES:
+            self.refuse(Refuse(404, "Invalid URL"))
+        elif self.server.key and key not in {None, self.server.key}:
+            self.refuse(Refuse(401, f"Incorrect API key provided: {key}"))
+        else:
+            return True
+        return False
 
     def show(self, body):
         details = {"general.architecture": "x", "x.context_length": self.server.context_tokens}
@@ -118,17 +153,18 @@ class Handler(BaseHTTPRequestHandler):
         self.server.embeds.append(body)
         vectors = [self.server.embedding(text) for text in body["input"]]
         if refusal := next((vector for vector in vectors if isinstance(vector, Refuse)), None):
-            self.answer(refusal.status, {"error": refusal.error})
+            self.refuse(refusal)
+        elif self.path in HOSTED_ROUTES:
+            rows = [{"index": index, "embedding": row} for index, row in enumerate(vectors)]
+            self.answer(200, {"data": rows[::-1]})
         else:
             self.answer(200, {"embeddings": vectors})
 
     def chat(self, body):
         server = self.server
-        calls = [call for message in body["messages"] for call in message.get("tool_calls", [])]
+        body = self.wire.read(body, self.headers)
         if body.get("tools") and "tools" not in server.capabilities:
             reply = Refuse(400, f"{body['model']} does not support tools")
-        elif not all(isinstance(call["function"]["arguments"], dict) for call in calls):
-            reply = Refuse(400, "cannot unmarshal arguments")
         elif "format" in body:
             server.structured_chats.append(body)
             reply = server.structured(body)
@@ -136,7 +172,7 @@ class Handler(BaseHTTPRequestHandler):
             server.chats.append(body)
             reply = server.script.popleft() if server.script else server.fallback(body)
         if isinstance(reply, Refuse):
-            self.answer(reply.status, {"error": reply.error})
+            self.refuse(reply)
             return
         self.started = False
         for step in reply.steps:
@@ -164,10 +200,16 @@ class Handler(BaseHTTPRequestHandler):
         if not self.started:
             self.started = True
             self.send_response(200)
+            self.send_header("Content-Type", self.wire.content_type)
             self.end_headers()
-        self.wfile.write(json.dumps(chunk).encode() + b"\n")
+        self.wfile.write(self.wire.write(chunk).encode())
 
-    def answer(self, status, body):
+    def refuse(self, refusal):
+        self.answer(refusal.status, self.wire.error(refusal.error), refusal.headers.items())
+
+    def answer(self, status, body, headers=()):
         self.send_response(status)
+        for name, value in headers:
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(body).encode() + b"\n")

@@ -1,0 +1,121 @@
+"""What the clients of hosted APIs share: a key, a stream of events, and learning by refusal."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import httpx
+from httpx_sse import EventSource
+
+from conversations.llm import errors, faults
+from conversations.llm.endpoint import Endpoint
+from conversations.llm.messages import ChatRequest, Event, ModelInfo, calls_as_text
+from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
+
+Json = dict[str, Any]
+
+NO_CREDIT = re.compile("insufficient_quota|credit balance is too low|billing_error")
+
+
+class Hosted(ABC):
+    default_url: ClassVar[str]
+    chat_route: ClassVar[str]
+    optional: ClassVar[dict[str, str]]
+    """Parameters that only some models take, each with the word that its refusal holds."""
+
+    def __init__(self, endpoint: Endpoint, silence: float) -> None:
+        self.endpoint = endpoint
+        self.url = endpoint.url
+        self.is_local = endpoint.is_local
+        self.silence = silence
+        # No API tells what a model takes. Kept for one run, so that a restart asks afresh.
+        self.refused: defaultdict[str, set[str]] = defaultdict(set)
+        self._options: Json = {
+            "base_url": endpoint.url,
+            "headers": self.headers(endpoint.key),
+            "timeout": timeout(silence),
+            "verify": tls_context(),
+            "trust_env": not self.is_local,  # A proxy is for the internet only.
+        }
+        self.http = httpx.Client(**self._options)
+
+    @abstractmethod
+    def headers(self, key: str) -> dict[str, str]: ...
+
+    @abstractmethod
+    def body(self, request: ChatRequest) -> Json: ...
+
+    @abstractmethod
+    def events(self, chunks: AsyncIterator[Json]) -> AsyncIterator[Event]:
+        """Ends with Done, or raises."""
+
+    def check(self) -> None:
+        """Make sure that the server answers and lets us in, without running a model."""
+        with as_model_errors(QUICK_CALL_SECONDS):
+            response = self.http.get("/models", timeout=timeout(QUICK_CALL_SECONDS))
+        # A key may be allowed to chat and not to list models.
+        if not response.is_success and response.status_code != 403:
+            raise self.fault(response, model="")
+
+    def describe(self, model: str) -> ModelInfo:
+        can_use_tools = False if "tools" in self.refused[model] else None
+        return ModelInfo(can_think=True, can_use_tools=can_use_tools)
+
+    async def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
+        if not request.tools:
+            request = replace(request, messages=calls_as_text(request.messages))
+        with as_model_errors(self.silence):
+            async with httpx.AsyncClient(**self._options) as http:
+                response = await self._open(http, request)
+                async for event in self.events(self._chunks(response, request)):
+                    yield event
+
+    def fault(self, response: httpx.Response, model: str) -> errors.ModelError:
+        status, prefix = response.status_code, self.endpoint.prefix
+        said = self.endpoint.without_key(faults.said_in(response.text, status))
+        if status == 402 or NO_CREDIT.search(response.text):
+            return errors.NoCredit()
+        if status == 401:
+            return errors.BadKey(prefix)
+        if status == 403:
+            return errors.Forbidden(said[:200], prefix)
+        if model and status == 404 and "model" in said.lower():
+            return errors.ModelUnknown(model, prefix)
+        if status in {404, 405} or response.is_redirect:
+            return errors.WrongAddress(prefix)
+        return faults.of_server(response, said)
+
+    async def _open(self, http: httpx.AsyncClient, request: ChatRequest) -> httpx.Response:
+        refused = self.refused[request.model]
+        while True:
+            left_out = refused & self.optional.keys()
+            body = {k: v for k, v in self.body(request).items() if k not in left_out}
+            sent = http.build_request("POST", self.chat_route, json=body)
+            response = await http.send(sent, stream=True)
+            if response.is_success:
+                return response
+            await response.aread()
+            fault = self._chat_fault(response, request)
+            named = {k for k, word in self.optional.items() if k in body and word in response.text}
+            if type(fault) is not errors.Rejected or not named:
+                raise fault
+            refused.update(named)
+
+    async def _chunks(self, response: httpx.Response, request: ChatRequest) -> AsyncIterator[Json]:
+        async for event in EventSource(response).aiter_sse():
+            if event.data == "[DONE]":
+                return
+            chunk = json.loads(event.data or "{}")
+            if chunk.get("error"):
+                raise self._chat_fault(httpx.Response(500, text=event.data), request)
+            yield chunk
+
+    def _chat_fault(self, response: httpx.Response, request: ChatRequest) -> errors.ModelError:
+        fault = faults.of_request(response.text, request) or self.fault(response, request.model)
+        if isinstance(fault, errors.NoTools):
+            self.refused[request.model].add("tools")
+        return fault
