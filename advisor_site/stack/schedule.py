@@ -18,14 +18,15 @@ def waiting_tasks() -> int:
     """Raises OperationalError if the broker cannot be used."""
     with app.connection_for_write() as link:
         try:
-            queue = link.default_channel.queue_declare(app.conf.task_default_queue)
+            queue = link.default_channel.queue_declare(app.conf.task_default_queue)  # type: ignore[attr-defined]
         except link.connection_errors as error:
             raise OperationalError(error) from error
     return int(queue.message_count)
 
 
 class Scheduler(beat.Scheduler):
-    producer = None  # Beat's own waits for the broker, and in the end gives up for good.
+    # Beat's own waits for the broker, and in the end gives up for good.
+    producer: Any = None
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         try:

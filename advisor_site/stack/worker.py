@@ -72,7 +72,8 @@ def stop_with_input() -> None:
 
 def end_shift() -> None:
     shift.close()
-    state.should_stop = os.EX_OK  # New tasks go to other workers.
+    # New tasks go to other workers.
+    state.should_stop = os.EX_OK  # type: ignore[assignment]
     if shift.in_hand and not hurry.is_set():
         seconds = settings.ADVISOR_GRACE.total_seconds()
         logger.info("Replies have %g seconds to finish. Ctrl-C again does not wait.", seconds)

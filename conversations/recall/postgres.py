@@ -1,5 +1,7 @@
 """Candidates from PostgreSQL: full-text search for words, and pgvector for meaning."""
 
+from typing import Any
+
 import numpy as np
 from django.db import connection, transaction
 from numpy.typing import NDArray
@@ -31,7 +33,12 @@ def holding(term: str) -> NDArray[np.int64]:
 
 
 def near(scope: str, model: str, vector: Vectors, count: int) -> list[int]:
-    wanted = {"scope": scope, "model": model, "sketch": sketch(vector), "count": count}
+    wanted: dict[str, Any] = {
+        "scope": scope,
+        "model": model,
+        "sketch": sketch(vector),
+        "count": count,
+    }
     is_large = Passage.objects.filter(scope=scope, embedder=model)[EXACT_PASSAGES:].exists()
     with transaction.atomic(), connection.cursor() as cursor:
         if is_large:

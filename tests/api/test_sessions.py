@@ -29,7 +29,7 @@ def test_options_are_kept(api):
         ({"memory": {"policy": "all"}}, "'messages'"),
         ({"memory": {"policy": "messages", "maxMessages": 0}}, "maxMessages"),
         ({"temporay": True}, "temporay"),
-        ("{not json", "parse"),
+        ("{not json", "not valid JSON"),
     ],
 )
 def test_bad_options_name_the_cause(api, body, cause):

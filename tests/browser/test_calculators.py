@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, replies, send
 from tests.support.scripted import Say, calling
+
+pytestmark = pytest.mark.browser
 
 
 def test_a_payoff_card_is_changed_and_the_advisor_hears_of_it(page, site, gate):

@@ -67,7 +67,7 @@ def test_more_cards_cost_a_poll_no_more_queries(client, conversation, model, ask
     for cards in [1, 4]:
         reply = ask(conversation, "Split", Say([calling("budget_split", income=4000)] * cards))
         with CaptureQueriesContext(connection) as queries:
-            page = client.get(reverse("poll", args=[reply.pk])).text
+            page = client.get(reverse("poll", args=[reply.pk]), {"seen": 0}).text
         assert page.count('class="calculation"') == cards
         counts.append(len(queries))
     assert counts[0] == counts[1]
