@@ -34,11 +34,11 @@ class Writer:
         length = self.random.randint(shortest, longest)
         return " ".join(self.random.choices(self.words, cum_weights=self.weights, k=length)) + "."
 
-    def conversation(self, number: int) -> dict[str, Any]:
+    def conversation(self, number: int, length: int = MESSAGES_PER_CONVERSATION) -> dict[str, Any]:
         at = (datetime(2024, 1, 1, tzinfo=UTC) + timedelta(hours=8 * number)).isoformat()
         messages = [
             {"role": role, "content": self.text(*lengths), "createdAt": at}
-            for _ in range(MESSAGES_PER_CONVERSATION // 2)
+            for _ in range(length // 2)
             for role, lengths in [("user", (6, 30)), ("assistant", (20, 140))]
         ]
         return {"messages": messages}

@@ -1,0 +1,88 @@
+"""How long a user waits for Advisor rather than for the model, in milliseconds."""
+
+import time
+from collections.abc import Iterator
+from random import Random
+from statistics import median
+from threading import Event
+from typing import Any
+
+from playwright.sync_api import expect
+
+from benchmarks.overhead.stage import Chat, Stage
+from tests.browser.steps import box
+from tests.support.scripted import Say
+
+QUESTIONS = 21
+OPENINGS = 11
+WARM_UPS = 2
+WORDS = 200
+WORDS_A_SECOND = 30
+# For the indexing and background work that follow a reply, as while a user reads it.
+READING_SECONDS = 0.4
+
+
+def sending(stage: Stage) -> tuple[float, float]:
+    """In the short conversation and in the long one, taking turns so that noise falls on both."""
+    chats = stage.short, stage.long
+    rounds = [[ask(stage, chat) for chat in chats] for _ in range(WARM_UPS + QUESTIONS)]
+    short, long = zip(*rounds[WARM_UPS:], strict=True)
+    return median(short), median(long)
+
+
+def ask(stage: Stage, chat: Chat, steps: list | None = None) -> float:
+    """From Enter until the model has the request. Returns once the reply is on the page."""
+    question, arrived, arrivals = stage.writer.text(6, 30), Event(), []
+
+    def answer(request: dict[str, Any]) -> Say:
+        if arrived.is_set() or not request["messages"][-1]["content"].endswith(question):
+            return Say(["Noted."])  # Background work.
+        arrivals.append(time.time())
+        arrived.set()
+        return Say(steps or ["Noted."])
+
+    stage.model.fallback = answer
+    finished = chat.page.locator(".turn > .reply[data-status=done]")
+    before = finished.count()
+    box(chat.page).fill(question)
+    time.sleep(0.05)
+    box(chat.page).press("Enter")
+    assert arrived.wait(30), stage.site.log
+    expect(finished).to_have_count(before + 1, timeout=60_000)
+    time.sleep(READING_SECONDS)
+    return float(1000 * (arrivals[0] - chat.page.evaluate("probes.keyAt")))
+
+
+class Words(list):
+    """A scripted reply that notes when each of its words is emitted."""
+
+    def __init__(self) -> None:
+        super().__init__(f"word{number}" for number in range(WORDS))
+        self.emitted_at: dict[str, float] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        random = Random(1)
+        for word in super().__iter__():
+            time.sleep(random.uniform(0.5, 1.5) / WORDS_A_SECOND)
+            self.emitted_at[word] = time.time()
+            yield f"{word} "
+
+
+def streaming(stage: Stage) -> float:
+    chat, words = stage.long, Words()
+    chat.page.evaluate("probes.watchWords()")
+    ask(stage, chat, words)
+    shown_at = chat.page.evaluate("probes.wordsShownAt")
+    return float(1000 * median(shown_at[word] - at for word, at in words.emitted_at.items()))
+
+
+def opening(stage: Stage) -> float:
+    """From another page of the site, so styles and scripts are in the browser's cache."""
+    page, times = stage.long.page, []
+    newest = page.locator(".turn").last.get_attribute("data-position")
+    for _ in range(WARM_UPS + OPENINGS):
+        page.goto("/")
+        time.sleep(0.2)
+        page.goto(f"{stage.long.path}#await-{newest}")
+        times.append(page.evaluate("probes.opened"))
+    return float(median(times[WARM_UPS:]))
