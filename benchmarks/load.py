@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import re
 import time
 from collections import defaultdict
@@ -13,22 +12,11 @@ from typing import Any, ClassVar
 
 import httpx
 
+from benchmarks.accounts import Account, create_accounts
 from tests.support.scripted import Say, ScriptedModel
 from tests.support.stack import Stack
 
-CSRF = "a" * 32
 WAITING_CALLS = 100
-ACCOUNTS = """
-import json
-from django.test import Client
-from conversations.services import accounts, conversations
-def account(number):
-    user, client = User.objects.create(username=f"load{number}"), Client()
-    client.force_login(user)
-    session, token = client.cookies["sessionid"].value, accounts.create_token(user, "load")
-    return session, token, str(conversations.start(user).pk)
-print(json.dumps([account(number) for number in range(%d)]))
-"""
 
 seconds: dict[str, list[float]] = defaultdict(list)
 
@@ -37,12 +25,11 @@ class Visitor:
     in_flight: ClassVar[set["Visitor"]] = set()
     most_in_flight = 0
 
-    def __init__(self, url: str, session: str, token: str, conversation: str) -> None:
-        self.conversation = conversation
+    def __init__(self, url: str, account: Account) -> None:
+        self.conversation = account.conversation
         self.http = httpx.AsyncClient(
             base_url=url,
-            cookies={"sessionid": session, "csrftoken": CSRF},
-            headers={"X-CSRFToken": CSRF, "Authorization": f"Bearer {token}"},
+            **account.credentials,
             limits=httpx.Limits(keepalive_expiry=2),
             timeout=300,
             verify=False,  # Plain HTTP; loading certificates for each visitor would take seconds.
@@ -99,8 +86,7 @@ def main() -> None:
     users = parser.parse_args().users
     with TemporaryDirectory() as folder, ScriptedModel() as model:
         with Stack(Path(folder), OLLAMA_HOST=model.url, ADVISOR_MODEL_CALLS=str(users)) as stack:
-            made = stack.run("shell", "-v0", "-c", ACCOUNTS % (users + 1), check=True)
-            visitors = [Visitor(stack.url, *account) for account in json.loads(made.stdout)]
+            visitors = [Visitor(stack.url, each) for each in create_accounts(stack, users + 1)]
             started = len(stack.log)
             asyncio.run(run(visitors, model))
         errors = re.findall(".*(?:ERROR|database is locked).*", stack.log[started:])

@@ -10,8 +10,9 @@ from django.db import transaction
 from kombu.exceptions import OperationalError
 
 from conversations import expiry
+from conversations.background import idle, warming
 from conversations.background.chores import any_due, do_chores
-from conversations.models import Conversation, Message, Pulse
+from conversations.models import Assistant, Conversation, Message, Pulse
 from conversations.recall import candidates
 from conversations.recall import index as recall_index
 from conversations.replies import generation, lifecycle
@@ -22,14 +23,29 @@ logger = logging.getLogger(__name__)
 @shared_task
 def answer() -> None:
     generation.answer_waiting()
+    idle.expect_no_message()
     wake(index)
-    if any_due():
-        wake(chores)
+    wake(chores)
 
 
 @shared_task
 def chores() -> None:
-    do_chores()
+    """Warming comes last, since a chore's prompt can displace the conversation's."""
+    if do_chores():
+        warming.warm_latest()
+
+
+@shared_task
+def warm(conversation_id: str) -> None:
+    if conversation := Conversation.objects.filter(pk=conversation_id).first():
+        warming.warm(conversation)
+
+
+@shared_task
+def warm_new(owner_id: int, assistant_id: int) -> None:
+    if assistant := Assistant.objects.filter(pk=assistant_id).first():
+        memory = {"policy": assistant.default_memory}
+        warming.warm(Conversation(owner_id=owner_id, assistant=assistant, memory=memory))
 
 
 @shared_task

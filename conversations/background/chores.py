@@ -3,7 +3,7 @@
 import logging
 
 from conversations.background import extraction, summaries
-from conversations.background.idle import Interrupted, is_idle
+from conversations.background.idle import Interrupted, is_quiet
 from conversations.llm import errors
 from conversations.models import Lease, Setback
 
@@ -21,13 +21,14 @@ def any_due() -> bool:
     return _may_work() and (extraction.due().exists() or summaries.due().exists())
 
 
-def do_chores() -> None:
+def do_chores() -> bool:
+    """False if another worker is at them, or a user came in between."""
     with Lease.on(NAME) as lease:
         while lease and lease.renew() and _may_work() and (chore := _next()):
             try:
                 chore.run(lease)
             except Interrupted:
-                return
+                return False
             except (errors.Unreachable, errors.ModelMissing, errors.Misconfigured) as error:
                 logger.warning("chore=%s failed=%s", type(chore).__name__, error.code)
                 _put_off(chore, TRIES_WITHOUT_A_MODEL)
@@ -39,10 +40,11 @@ def do_chores() -> None:
                 _put_off(chore, TRIES)
             else:
                 Setback.clear(NAME)
+        return lease is not None
 
 
 def _may_work() -> bool:
-    return is_idle() and not Setback.delays(NAME)
+    return is_quiet() and not Setback.delays(NAME)
 
 
 def _next() -> Chore | None:

@@ -3,14 +3,18 @@
 import logging
 import time
 from bisect import bisect_right
+from collections.abc import Callable
 from contextlib import closing
+from datetime import timedelta
 from typing import TypeVar
 
+from django.utils import timezone
 from pydantic import BaseModel, ValidationError
 
 from conversations.llm import errors
 from conversations.llm.messages import ChatMessage, ChatRequest, Text
 from conversations.llm.pacing import in_batches
+from conversations.memory import Prompt
 from conversations.model_server import chat_client
 from conversations.models import Assistant, Lease, Message, ModelStatus
 from conversations.replies.prompts import budget_for
@@ -22,6 +26,8 @@ Answer = TypeVar("Answer", bound=BaseModel)
 LOOK_UP_SECONDS = 0.1
 RENEW_SECONDS = 5
 REPLY_TOKENS = 600
+TYPING = "typing"
+TYPING_LASTS = timedelta(seconds=30)
 
 
 class Interrupted(Exception):
@@ -32,16 +38,34 @@ def is_idle() -> bool:
     return not Message.objects.unfinished().exists()
 
 
+def is_quiet() -> bool:
+    """Idle, and nobody is typing either."""
+    return is_idle() and not Lease.objects.filter(name=TYPING, until__gt=timezone.now()).exists()
+
+
+def expect_a_message() -> None:
+    Lease.objects.update_or_create(name=TYPING, defaults={"until": timezone.now() + TYPING_LASTS})
+
+
+def expect_no_message() -> None:
+    Lease.objects.filter(name=TYPING).delete()
+
+
 class IdleModel:
     """The model and context that an assistant's replies use: any other would force a reload."""
 
-    def __init__(self, assistant: Assistant, lease: Lease) -> None:
+    def __init__(
+        self, assistant: Assistant, lease: Lease, may_go_on: Callable[[], bool] = is_quiet
+    ) -> None:
         status = ModelStatus.of(assistant.wanted_model)
         if status.is_preparing:
             raise errors.ModelMissing(status.name)
         self.name = status.serving
         self.lease = lease
-        self.budget = budget_for(chat_client().describe(self.name).context_tokens)
+        self.may_go_on = may_go_on
+        info = chat_client().describe(self.name)
+        self.budget = budget_for(info.context_tokens)
+        self.thinks = assistant.thinking and info.can_think
 
     def room_beside(self, instructions: str) -> int:
         """The tokens that are left for the text to work on."""
@@ -72,14 +96,27 @@ class IdleModel:
             logger.warning("background=%s skipped=%s", shape.__name__, type(error).__name__)
             return None
 
+    def read(self, prompt: Prompt) -> None:
+        """Leave a prompt in the server's cache. It cannot be asked for less than one token."""
+        request = ChatRequest(
+            model=self.name,
+            messages=prompt.messages(),
+            context_tokens=self.budget.context,
+            reply_tokens=1,
+            temperature=0,
+            think=self.thinks,
+            tools=prompt.tools,
+        )
+        self._stream(request)
+
     def _stream(self, request: ChatRequest) -> str:
         written, renew_at = "", 0.0
-        if not is_idle():
+        if not self.may_go_on():
             raise Interrupted
         with closing(in_batches(chat_client().chat(request), LOOK_UP_SECONDS)) as batches:
             for batch in batches:
                 written += "".join(event.text for event in batch if isinstance(event, Text))
-                if not is_idle():
+                if not self.may_go_on():
                     raise Interrupted
                 if time.monotonic() >= renew_at:
                     renew_at = time.monotonic() + RENEW_SECONDS

@@ -9,8 +9,8 @@ from conversations.llm.messages import ChatRequest, Event, ModelInfo
 class Client(Protocol):
     """Every method raises a ModelError when it fails."""
 
-    is_local: bool
-    """Whether calls cost only time, so that warming the server's prompt cache is worth one."""
+    def is_free(self, model: str) -> bool:
+        """Whether a call costs only time, so that warming the server's cache is worth one."""
 
     def describe(self, model: str) -> ModelInfo: ...
 

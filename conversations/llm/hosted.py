@@ -30,7 +30,6 @@ class Hosted(ABC):
     def __init__(self, endpoint: Endpoint, silence: float) -> None:
         self.endpoint = endpoint
         self.url = endpoint.url
-        self.is_local = endpoint.is_local
         self.silence = silence
         # No API tells what a model takes. Kept for one run, so that a restart asks afresh.
         self.refused: defaultdict[str, set[str]] = defaultdict(set)
@@ -39,7 +38,7 @@ class Hosted(ABC):
             "headers": self.headers(endpoint.key),
             "timeout": timeout(silence),
             "verify": tls_context(),
-            "trust_env": not self.is_local,  # A proxy is for the internet only.
+            "trust_env": not endpoint.is_local,  # A proxy is for the internet only.
         }
         self.http = httpx.Client(**self._options)
 
@@ -60,6 +59,10 @@ class Hosted(ABC):
         # A key may be allowed to chat and not to list models.
         if not response.is_success and response.status_code != 403:
             raise self.fault(response, model="")
+
+    def is_free(self, model: str) -> bool:
+        """Even a local address may be a gateway to a paid service."""
+        return False
 
     def describe(self, model: str) -> ModelInfo:
         can_use_tools = False if "tools" in self.refused[model] else None

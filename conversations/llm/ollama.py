@@ -47,8 +47,6 @@ def local_name(model: str) -> str:
 
 
 class Ollama:
-    is_local = True
-
     def __init__(self, url: str, silence: float) -> None:
         self.silence = silence
         self._options: dict[str, Any] = {
@@ -64,6 +62,10 @@ class Ollama:
             return self.http.get("/api/version", timeout=QUICK_CALL_SECONDS).is_success
         except httpx.HTTPError:
             return False
+
+    def is_free(self, model: str) -> bool:
+        """Ollama passes these on to its own paid service."""
+        return not model.lower().endswith((":cloud", "-cloud"))
 
     def describe(self, model: str) -> ModelInfo:
         seconds = min(self.silence, QUICK_CALL_SECONDS)

@@ -11,6 +11,7 @@ from conversations.web import (
     search,
     transfer,
     turns,
+    warming,
 )
 
 conversation_patterns = [
@@ -18,6 +19,7 @@ conversation_patterns = [
     path("earlier/", pages.earlier, name="earlier"),
     path("later/", pages.later, name="later"),
     path("send/", turns.send, name="send"),
+    path("warm/", warming.conversation, name="warm"),
     path("calculators/", calculators.add, name="add_calculation"),
     path("claim/", claims.open_draft, name="open_claim"),
     path("policy/", policy.choose, name="choose_policy"),
@@ -71,6 +73,7 @@ urlpatterns = [
     path("start/", turns.start, name="start"),
     path("older/", conversation_list.older, name="older_conversations"),
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
+    path("assistants/<slug:slug>/warm/", warming.new_conversation, name="warm_new"),
     path("assistants/<slug:slug>/calculators/", calculators.start, name="start_calculation"),
     path("calculations/<int:calculation_id>/", include(calculation_patterns)),
     path("search/", search.results, name="search"),

@@ -57,5 +57,5 @@ def test_a_bad_setting_is_named_and_not_quoted(read, name, value):
     ("host", "is_local"),
     [("localhost:1", True), ("[::1]", True), ("10.0.0.2", True), ("chat.test", False)],
 )
-def test_local_servers_are_told_from_paid_ones(host, is_local):
+def test_local_servers_are_told_from_public_ones(host, is_local):
     assert Endpoint("openai", f"http://{host}/v1").is_local is is_local

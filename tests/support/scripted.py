@@ -73,6 +73,9 @@ class ScriptedModel(ThreadingHTTPServer):
         self.structured = lambda request: Say(['{"facts": [], "summary": ""}'])
         """Answers the requests that carry a schema, which background work makes."""
         self.structured_chats = []
+        self.warming = lambda request: Say(["."])
+        """Answers the requests for one token, which only leave a prompt in the cache."""
+        self.warmings = []
         self.embedding = bag_of_words
         """Gives a text's vector, or a Refuse."""
         self.embeds = []
@@ -168,6 +171,9 @@ class Handler(BaseHTTPRequestHandler):
         elif "format" in body:
             server.structured_chats.append(body)
             reply = server.structured(body)
+        elif body.get("options", {}).get("num_predict") == 1:
+            server.warmings.append(body)
+            reply = server.warming(body)
         else:
             server.chats.append(body)
             reply = server.script.popleft() if server.script else server.fallback(body)

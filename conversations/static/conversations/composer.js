@@ -1,6 +1,7 @@
 // Writing and sending a message. The text leaves the box only once the server has it.
 
 import { loadDraft, saveDraft } from "./drafts.js";
+import { keepWarm } from "./warming.js";
 
 const form = document.getElementById("composer");
 const box = form.elements.text;
@@ -17,6 +18,7 @@ function write(text) {
 }
 
 box.addEventListener("input", changed);
+keepWarm(form, box);
 
 document.addEventListener("keydown", (event) => {
   // Safari ends a composition before its Enter arrives, and marks that Enter with 229.

@@ -1,0 +1,1 @@
+"""Time to first token on a real Ollama: `layered` against a sliding window."""

@@ -1,0 +1,141 @@
+import threading
+
+import pytest
+from django.urls import reverse
+
+from conversations import tasks
+from conversations.background import idle
+from conversations.llm.endpoint import Endpoint
+from conversations.models import Fact, Lease, ModelStatus
+from conversations.services import chat, conversations
+from tests.support.chores import after, fill, reports, text_of
+from tests.support.scripted import Refuse, Say
+
+RENT = reports(("rent", "1200", "My rent is 1200"))
+
+
+@pytest.fixture
+def tell(client, user, monkeypatch, django_capture_on_commit_callbacks):
+    """Post as a page does, and do the worker's job in this thread."""
+    client.force_login(user)
+    for task in [tasks.warm, tasks.warm_new]:
+        monkeypatch.setattr(task, "delay", task)
+
+    def tell(route, argument, **news):
+        with django_capture_on_commit_callbacks(execute=True):
+            return client.post(reverse(route, args=[argument]), news)
+
+    return tell
+
+
+def all_but_the_question(request):
+    options = request["options"]
+    return request["messages"][:-1], request.get("tools"), request["think"], options["num_ctx"]
+
+
+def test_every_prompt_has_been_sent_ahead_across_steps_facts_and_summaries(
+    conversation, ask, model
+):
+    model.capabilities += ["tools", "thinking"]
+    ModelStatus.objects.create(name=conversation.assistant.wanted_model)
+    model.structured = lambda request: (
+        Say([f'{{"summary": "Summary {len(model.structured_chats)}."}}'])
+        if "summary" in request["format"]["properties"]
+        else RENT(request)
+    )
+    ask(conversation, "My rent is 1200")
+    for _ in range(20):
+        tasks.chores()
+        ask(conversation, "Tell me about saving", "Plain words fill this line. " * 50)
+        assert all_but_the_question(model.warmings[-1]) == all_but_the_question(model.chats[-1])
+
+    system = model.last_prompt()[0][1]
+    assert "rent: 1200" in system
+    assert "Summary" in system
+
+
+def test_opening_a_conversation_warms_it(conversation, model, tell):
+    fill(conversation, 2)
+
+    assert tell("warm", conversation.pk).status_code == 204
+
+    assert "Turn 2 here" in text_of(model.warmings[0])
+    assert not model.embeds
+
+
+def test_the_empty_page_warms_what_a_new_conversation_begins_with(user, model, tell, ask):
+    earlier = conversations.start(user)
+    Fact.objects.create(owner=user, assistant=earlier.assistant, subject="rent", value="1200")
+
+    tell("warm_new", earlier.assistant.slug)
+
+    assert user.conversations.count() == 1
+    ask(conversations.start(user), "Hello")
+    assert model.warmings[0]["messages"][0] == model.chats[0]["messages"][0]
+    assert "rent: 1200" in text_of(model.warmings[0])
+
+
+def test_nobody_warms_anothers_conversation(conversation, outsider, client, model, tell):
+    client.force_login(outsider)
+
+    assert tell("warm", conversation.pk, typing="").status_code == 404
+    assert not model.warmings
+
+
+@pytest.mark.parametrize("reason", ["paid", "cloud", "switched off", "replying", "warming"])
+def test_when_no_warming_is_done(conversation, model, tell, settings, reason):
+    if reason == "paid":
+        settings.ADVISOR_CHAT_ENDPOINT = Endpoint("openai", model.url, "key")
+    elif reason == "cloud":
+        settings.ADVISOR_MODEL = "gpt-oss:120b-cloud"
+    elif reason == "switched off":
+        settings.ADVISOR_WARMING = False
+    elif reason == "replying":
+        chat.send(conversation, "Hello")
+
+    with Lease.on("warming" if reason == "warming" else "something else"):
+        tasks.chores()
+        tell("warm", conversation.pk, typing="")
+
+    assert not model.requests
+
+
+def test_warming_is_dropped_for_a_message(transactional_db, conversation, model):
+    endless = Say([threading.Event()])
+    model.warming = after(lambda: chat.send(conversation, "Hello"), lambda _: endless)
+
+    tasks.warm(conversation.pk)
+
+    assert model.hung_up.wait(10)
+
+
+def test_a_chore_is_dropped_for_someone_typing(transactional_db, conversation, ask, model):
+    ask(conversation, "My rent is 1200")
+    model.structured = after(idle.expect_a_message, lambda _: Say([threading.Event()]))
+
+    tasks.chores()
+
+    assert model.hung_up.wait(10)
+
+
+def test_chores_wait_while_someone_types_but_not_while_they_look(conversation, ask, model, tell):
+    ask(conversation, "My rent is 1200")
+    model.structured = RENT
+    tell("warm", conversation.pk)
+    assert not model.warmings
+
+    tell("warm", conversation.pk, typing="")
+    tasks.chores()
+    assert (len(model.warmings), Fact.objects.count()) == (1, 0)
+
+    chat.send(conversation, "Thanks")
+    tasks.answer()
+    tasks.chores()
+    assert (len(model.warmings), Fact.objects.count()) == (2, 1)
+
+
+def test_a_failure_is_left_for_the_reply_to_report(conversation, model, tell):
+    model.warming = lambda request: Refuse(500, "busy")
+
+    assert tell("warm", conversation.pk).status_code == 204
+    assert len(model.warmings) == 1
