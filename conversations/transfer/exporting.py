@@ -85,7 +85,7 @@ def _fact(row: Fact) -> FactEntry:
 
 async def _object(entry: BaseModel, **lists: AsyncIterable[Pieces]) -> Pieces:
     """An entry as JSON, with its long lists filled in as they are read."""
-    yield entry.model_dump_json(exclude=set(lists)).removesuffix("}")
+    yield entry.model_dump_json(by_alias=True, exclude=set(lists)).removesuffix("}")
     for name, items in lists.items():
         yield f',"{name}":['
         separator = "\n"

@@ -114,7 +114,7 @@ class Batch:
     def _update(
         self, conversation: Conversation, entry: ConversationEntry, changes: Changes
     ) -> None:
-        changes.retire()
+        changes.retire(conversation)
         if changes.new:
             latest = entry.last_active_at or max(_dates(entry), default=timezone.now())
             conversation.last_active_at = max(conversation.last_active_at, latest)
@@ -139,7 +139,7 @@ class Batch:
         message.recallable &= self.remembers and not conversation.temporary
         if message.status in UNFINISHED:
             message.status = Message.Status.STOPPED
-        if (date, message.content) in self.forgotten and not entry.forgotten:
+        if (date, message.content) in self.forgotten:
             message.forgotten, entry.facts = True, ()
         if entry.facts or entry.calls:
             # They need its id, and ids must follow the order of the file.

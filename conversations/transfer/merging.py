@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from conversations.models import Fact, Message
+from conversations.models import Conversation, Fact, Message
 from conversations.recall import forgetting
 from conversations.transfer.format import ConversationEntry, MessageEntry, ReplacedEntry
 
@@ -14,20 +14,33 @@ from conversations.transfer.format import ConversationEntry, MessageEntry, Repla
 class Changes:
     new: list[MessageEntry] = field(default_factory=list)
     replaced: list[Message] = field(default_factory=list)
-    forgotten: list[tuple[Message, MessageEntry]] = field(default_factory=list)
+    forgotten: dict[Message, set[str]] = field(default_factory=dict)
+    """Each with the subjects of the facts that it still states."""
 
-    def retire(self) -> None:
+    def retire(self, conversation: Conversation) -> None:
         """Replace and forget here what has been replaced and forgotten where the file was made."""
         for message in self.replaced:
             message.save(update_fields=["replaced_at"])
             forgetting.drop_replaced(message)
-        for message, entry in self.forgotten:
-            message.forgotten = True
-            message.save(update_fields=["forgotten"])
-            message.passages.all().delete()
-            forgetting.drop_summaries(message)
-            kept = [fact.subject for fact in entry.facts]
-            forgetting.forget_facts(Fact.objects.filter(source=message).exclude(subject__in=kept))
+        for message in self.forgotten:
+            if not message.forgotten:
+                _forget(message)
+        if self.forgotten:
+            stated = Fact.objects.filter(source__conversation=conversation).select_related("source")
+            unwanted = [fact.pk for fact in stated if self._drops(fact)]
+            forgetting.forget_facts(Fact.objects.filter(pk__in=unwanted))
+
+    def _drops(self, fact: Fact) -> bool:
+        return fact.source in self.forgotten and fact.subject not in self.forgotten[fact.source]
+
+
+def _forget(message: Message) -> None:
+    message.forgotten = True
+    message.save(update_fields=["forgotten"])
+    message.passages.all().delete()
+    forgetting.drop_summaries(message)
+    forgetting.drop_copies(message)
+    forgetting.drop_drafts(Message.objects.filter(pk=message.pk))
 
 
 def in_turns(entry: ConversationEntry) -> list[MessageEntry]:
@@ -57,8 +70,8 @@ def compare(entries: list[MessageEntry], stored: Iterable[Message]) -> Changes |
             if isinstance(entry, ReplacedEntry) and not twin.replaced_at:
                 twin.replaced_at = entry.replaced_at
                 changes.replaced.append(twin)
-            if entry.forgotten and not twin.forgotten:
-                changes.forgotten.append((twin, entry))
+            if entry.forgotten:
+                changes.forgotten[twin] = {fact.subject for fact in entry.facts}
             continue
         rival = next((message for message in unmatched if not message.replaced_at), None)
         if rival and not isinstance(entry, ReplacedEntry):

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from conversations.text import one_line, storable
 
-YEARS = range(1900, 3000)
+EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 
 
 def _storable(value: Any) -> Any:
@@ -30,9 +30,10 @@ def _iso_8601(value: Any) -> Any:
 
 
 def _in_utc(moment: datetime) -> datetime:
-    if moment.year not in YEARS:
-        raise ValueError(f"The year should be from {YEARS[0]} to {YEARS[-1]}")
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    if not EARLIEST <= moment < LATEST:
+        raise ValueError(f"The year should be from {EARLIEST.year} to {LATEST.year - 1}")
+    return moment.astimezone(UTC)
 
 
 def shortened_to(length: int) -> AfterValidator:

@@ -56,6 +56,7 @@ def test_untidy_file_is_read(user, encoding):
         (saying(role="system"), "conversations[1].messages[0].role: Input should be 'user' or"),
         (saying(createdAt="01/02/2024"), "messages[0].createdAt: Write it in ISO 8601"),
         (saying(createdAt="0001-01-01T00:00+05:00"), "createdAt: The year should be"),
+        (saying(createdAt="1900-01-01T00:00+05:00"), "createdAt: The year should be"),
         (file_of(talk(*"a" * 1500), talk(assistant="chef")), "conversations[1].assistant: There"),
         (file_of(talk(memory={"policy": "all"})), "conversations[0].memory:"),
         ({"version": 2, "conversations": []}, "version:"),

@@ -4,10 +4,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from conversations.memory import TokenWindow
-from conversations.models import Conversation, Fact, Message, Profile
+from conversations.models import Claim, Conversation, Fact, Message, Profile, Receipt
 from conversations.recall import forgetting
 from conversations.replies import generation
-from conversations.services import chat, conversations
+from conversations.services import chat, claims, conversations
 from tests.transfer.conftest import exported, file_of, imported, talk, texts_in
 
 
@@ -60,6 +60,10 @@ def test_export_then_import_loses_nothing(history, user, outsider):
     assert not Message.objects.owned_by(outsider).filter(mined=False).exists()
 
 
+def test_a_policy_is_exported_as_the_api_spells_it(history):
+    assert history["conversations"][1]["memory"] == {"policy": "tokens", "maxTokens": 99}
+
+
 def test_tool_calls_travel_with_their_reply(user, outsider, conversation, ask):
     call = {"round": 1, "name": "loan", "arguments": '{"a": 1}', "result": "No", "failed": True}
     ask(conversation, "How much?").tool_calls.create(**call)
@@ -86,6 +90,47 @@ def test_later_export_brings_only_what_has_changed(user, outsider, conversation,
 
     assert imported(outsider, exported(user)) == ids
     assert without_ids(exported(outsider)) == without_ids(exported(user))
+
+
+def test_later_export_forgets_a_second_fact_of_one_message(user, outsider, conversation, ask):
+    reply = ask(conversation, "My secret is 77, I have a dog, and I rent")
+    secret, pet, _ = (remember(reply, subject, "x") for subject in ["secret", "pet", "home"])
+    forgetting.forget_facts(Fact.objects.filter(pk=secret.pk))
+    imported(outsider, exported(user))
+    forgetting.forget_facts(Fact.objects.filter(pk=pet.pk))
+
+    imported(outsider, exported(user))
+
+    assert [fact.subject for fact in outsider.facts.all()] == ["home"]
+
+
+def test_a_turn_forgotten_by_an_import_leaves_no_copies(user, conversation, ask):
+    reply = ask(conversation, "My secret taxi")
+    claims.open_draft(conversation).filled_by.add(reply)
+    Receipt.objects.update(open_work="Draft claim: secret taxi")
+    file = exported(user)
+    for message in file["conversations"][0]["messages"]:
+        message["forgotten"] = True
+
+    imported(user, file)
+
+    assert not Claim.objects.exists()
+    assert Receipt.objects.get().open_work == ""
+
+
+def test_a_second_copy_brings_back_no_fact_of_a_forgotten_turn(user, conversation, ask):
+    reply = ask(conversation, "My secret is 77, and I have a dog")
+    remember(reply, "pet", "a dog")
+    forgetting.forget_facts(Fact.objects.filter(pk=remember(reply, "secret", "77").pk))
+    file = exported(user)
+    file["conversations"][0]["messages"].append({"role": "user", "content": "There"})
+    ask(conversation, "Here")
+    forgetting.forget_facts(Fact.objects.all())
+
+    imported(user, file)
+
+    assert user.conversations.count() == 2
+    assert not Fact.objects.exists()
 
 
 def test_older_export_undoes_no_forgetting_or_deleting(user, conversation, ask):
