@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from zoneinfo import ZoneInfo
 
 from conversations.finance.money import DECIMALS
-from conversations.models import Claim, ExpenseLimit, ExpensePolicy
+from conversations.models import Claim, ExpenseLimit, ExpensePolicy, Profile
 from conversations.models.claim import Status
 
 
@@ -49,7 +50,12 @@ def _objections(claim: Claim, policy: ExpensePolicy, today: date) -> Iterator[tu
     if claim.date:
         if claim.date > today and not policy.allows_future_dates:
             yield "date", "The date is in the future. Claim the expense once you have paid it."
-        # The time that an approver took does not count against a mended claim.
-        first = claim.steps.first() if claim.revision else None
-        if ((first.at.date() if first else today) - claim.date).days > policy.max_age_days:
+        if ((_first_submitted(claim) or today) - claim.date).days > policy.max_age_days:
             yield "date", f"The expense is over {policy.max_age_days} days old. Check the date."
+
+
+def _first_submitted(claim: Claim) -> date | None:
+    """The time that an approver took does not count against a mended claim."""
+    if not claim.revision or not (first := claim.steps.first()):
+        return None
+    return first.at.astimezone(ZoneInfo(Profile.of(claim.owner_id).time_zone or "UTC")).date()

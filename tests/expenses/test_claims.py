@@ -1,13 +1,15 @@
 import csv
 import io
 import json
+from datetime import UTC, date, datetime
 
 import pytest
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import Permission
 from django.urls import reverse
 
-from conversations.models import Claim, ExpenseLimit, ExpensePolicy
+from conversations.expenses import checks
+from conversations.models import Claim, ExpenseLimit, ExpensePolicy, Profile
 from conversations.services import claims, memory, transfer
 from conversations.services.errors import Conflict, Refused
 from conversations.transfer import exporting
@@ -86,6 +88,17 @@ def test_a_claim_is_rejected_mended_approved_and_paid(client, admin_client, file
         "approved admin",
         "paid admin",
     ]
+
+
+def test_a_mended_claim_is_as_old_as_on_the_owners_day_of_submitting(user, file):
+    claim = file()
+    Profile.objects.create(user=user, time_zone="America/Los_Angeles")
+    claim.steps.update(at=datetime(2025, 4, 2, 3, tzinfo=UTC))  # The evening of 1 April there.
+
+    claim.date = date(2025, 1, 1)
+    assert checks.review(claim, date(2025, 5, 1)).passes
+    claim.date = date(2024, 12, 31)
+    assert "over 90 days old" in checks.review(claim, date(2025, 5, 1)).objections["date"]
 
 
 def test_of_two_approvers_only_the_first_decides(admin_user, file):
