@@ -66,12 +66,6 @@ def parse_amount(text: str) -> Decimal:
     return split(text)[0]
 
 
-def parse_money(text: str, currency: str = "") -> Money:
-    """`currency` is a code known from elsewhere. It settles what the text leaves open."""
-    amount, signs = split(text)
-    return Money(amount, currency_of(signs, currency))
-
-
 def split(text: str) -> tuple[Decimal, list[str]]:
     """The number, and the currency signs around it."""
     if len(text) > LONGEST:
@@ -87,7 +81,7 @@ def split(text: str) -> tuple[Decimal, list[str]]:
 
 
 def currency_of(signs: list[str], known: str = "") -> str:
-    """The ISO 4217 code that signs such as $, RMB or eur stand for."""
+    """The ISO 4217 code that signs such as $, RMB or eur stand for. `known` settles a doubt."""
     if not signs and not known:
         raise Unclear("The currency is missing. Name it, such as USD, EUR or CNY.")
     signs = [unicodedata.normalize("NFKC", sign).upper() for sign in signs or [known]]
@@ -111,7 +105,8 @@ def _number(digits: str) -> Decimal:
         )
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
         return Decimal(digits.replace(",", ""))
-    if re.fullmatch(r"\d*[.,]?\d+", digits):
+    # In 1500,000 the comma is as likely to separate thousands.
+    if re.fullmatch(r"(?!\d{4,},\d{3}$)\d*[.,]?\d+", digits):
         return Decimal(digits.replace(",", "."))
     if grouped := GROUPED.fullmatch(digits):
         whole = re.sub(r"\D", "", grouped["whole"])

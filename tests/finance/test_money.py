@@ -4,7 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations.finance.money import Unclear, parse_amount, parse_money
+from conversations.finance.money import Money, Unclear, currency_of, parse_amount, split
+
+
+def parse_money(text, known=""):
+    amount, signs = split(text)
+    return Money(amount, currency_of(signs, known))
 
 
 @pytest.mark.parametrize(
@@ -37,6 +42,7 @@ def test_money_is_read_as_written(text, known, money):
         ("€1.234", "two ways"),
         ("€5 USD", "not one currency"),
         ("$1,2,3", "separators"),
+        ("$1500,000", "separators"),
         ("9" * 100, "too long"),
         *[(junk, "not an amount") for junk in ["", "NaN", "1e999", "5-10", "5 apples", "5\0"]],
     ],
