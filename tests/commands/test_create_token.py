@@ -19,3 +19,12 @@ def test_last_line_is_a_working_token(db, capsys):
 def test_unknown_or_invalid_user(db, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("create_token", *arguments)
+
+
+def test_an_inactive_user_gets_no_token_that_would_not_work(django_user_model):
+    user = django_user_model.objects.create_user("gone", is_active=False)
+
+    with pytest.raises(CommandError, match="not active"):
+        call_command("create_token", "gone")
+
+    assert not user.api_tokens.exists()

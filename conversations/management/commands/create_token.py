@@ -21,6 +21,8 @@ class Command(BaseCommand):
         if user is None and not create_user:
             raise CommandError(f"There is no user {username!r}. Add --create-user to create one.")
         user = user or self.create(username)
+        if not user.is_active:
+            raise CommandError(f"{username!r} is not active. Tick Active under Users in admin.")
         self.stdout.write(f"API token for {username}. It is shown only this once:")
         self.stdout.write(accounts.create_token(user, "Command line"))
 
