@@ -65,8 +65,8 @@ class Preparer:
         wanted, busy = wanted_models(), self._busy()
         if unwanted := ModelStatus.objects.exclude(name__in=[*wanted, *busy]):
             unwanted.delete()
-        installed = ModelStatus.objects.filter(state=State.READY, starter="")
-        settled = self._keepers.keys() & installed.values_list("name", flat=True)
+        ready = ModelStatus.objects.filter(state=State.READY, starter="")
+        settled = self._keepers.keys() & ready.values_list("name", flat=True)
         for name in wanted.keys() - settled - busy:
             self._keepers.setdefault(name, Keeper(name, wanted[name], self.server)).start()
 
@@ -84,7 +84,7 @@ class Preparer:
 
 
 @dataclass(frozen=True)
-class Setback:
+class FailedAttempt:
     error: DownloadFailed
     at: float
     pause: float
@@ -98,7 +98,7 @@ class Keeper:
         self.starter = starter
         self.server = server
         self._stand_in: ModelInfo | None = None
-        self._setbacks: dict[str, Setback] = {}
+        self._failures: dict[str, FailedAttempt] = {}
         self._last_news = ""
 
     def start(self) -> None:
@@ -140,14 +140,14 @@ class Keeper:
             self._record(State.READY, info=info)
 
     def _download(self, model: str) -> ModelInfo:
-        last = self._setbacks.get(model)
+        last = self._failures.get(model)
         if last and time.monotonic() < last.at + last.pause:
             raise last.error.with_traceback(None)
         try:
             download(ollama_client(), model, self._progress)
         except DownloadFailed as error:
             pause = min(2 * last.pause, LONGEST_RETRY_SECONDS) if last else FIRST_RETRY_SECONDS
-            self._setbacks[model] = Setback(error, time.monotonic(), pause)
+            self._failures[model] = FailedAttempt(error, time.monotonic(), pause)
             raise
         return ollama_client().describe(model)
 
