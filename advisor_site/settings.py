@@ -30,6 +30,8 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 # Here, since every way of starting reads it. The files that we make hold private conversations.
 os.umask(0o077)
+# Recall's sums are small. NumPy's helper threads would only spin, on cores that the model needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Advisor
 
@@ -84,6 +86,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "advisor_site.compression.CompressionMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
