@@ -5,10 +5,12 @@ import tracemalloc
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from benchmarks.million import pages, store
 from conversations import expiry
 from conversations.models import Conversation, Message
+from conversations.replies import lifecycle
 
 
 def test_pages_make_no_more_queries_as_history_grows(admin_client, admin_user):
@@ -22,6 +24,28 @@ def test_pages_make_no_more_queries_as_history_grows(admin_client, admin_user):
         return [queries(path) for path in pages(store(admin_user, lengths)[0]).values()]
 
     assert costs([1000]) == costs([4000] + [2] * 150)
+
+
+@pytest.mark.parametrize("length", [100, 2000])
+def test_a_turn_makes_the_same_few_queries_at_any_length(client, user, ask, length):
+    def queries(request, name, pk, **data):
+        with CaptureQueriesContext(connection) as made:
+            assert request(reverse(name, args=[pk]), data).status_code == 200
+        return sum("SAVEPOINT" not in query["sql"] for query in made)
+
+    client.force_login(user)
+    (conversation,) = store(user, [length])
+    last = ask(conversation, "Before").turn
+
+    made = {"send": queries(client.post, "send", conversation.pk, text="Why?", last=last)}
+    reply = lifecycle.claim_next()
+    lifecycle.write(reply, content="Because")
+    made["poll"] = queries(client.get, "poll", reply.pk, seen=0, last=reply.turn)
+    lifecycle.finish(reply, cut_short=False)
+    made["final poll"] = queries(client.get, "poll", reply.pk, seen=0, last=reply.turn)
+    made["page"] = queries(client.get, "conversation", conversation.pk)
+
+    assert made == {"send": 17, "poll": 6, "final poll": 15, "page": 17}
 
 
 @pytest.fixture

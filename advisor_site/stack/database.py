@@ -7,11 +7,12 @@ afterwards finds its dead connections one at a time, with a growing pause after 
 import logging
 import time
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import psycopg
 from django.db import connection
-from psycopg_pool import ConnectionPool
+
+if TYPE_CHECKING:
+    from psycopg_pool import ConnectionPool
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,9 @@ def watch_database() -> None:
         Thread(target=watch, args=[pool, connection.get_connection_params()], daemon=True).start()
 
 
-def watch(pool: ConnectionPool, parameters: dict[str, Any]) -> None:
+def watch(pool: "ConnectionPool", parameters: dict[str, Any]) -> None:
+    import psycopg  # Late, to spare each process on SQLite its memory.
+
     patience, is_down = pool.timeout, False
     while True:
         try:

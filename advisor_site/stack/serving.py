@@ -34,7 +34,7 @@ def serve(host: str, port: int, say: Say) -> None:
     with until_signalled(), ExitStack() as running:
         running.callback(say, "Advisor has stopped.")
         # These two take a while to start, so they do it while the database is migrated.
-        ollama = running.enter_context(configured_ollama())
+        ollama: Server = running.enter_context(configured_ollama())
         worker = running.enter_context(WorkerProcess())
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         worker.begin()

@@ -9,47 +9,48 @@ from typing import Any
 
 from playwright.sync_api import expect
 
-from benchmarks.overhead.stage import Chat, Stage
+from benchmarks.overhead.stage import SHORT_MESSAGES, Chat, Stage
 from tests.browser.steps import box
 from tests.support.scripted import Say
 
-QUESTIONS = 21
+QUESTIONS = 15
 OPENINGS = 11
 WARM_UPS = 2
 WORDS = 200
 WORDS_A_SECOND = 30
-# For the indexing and background work that follow a reply, as while a user reads it.
-READING_SECONDS = 0.4
+# Lets the background work that follows a reply or a page end, as it does while a user reads.
+PAUSE_SECONDS = 0.5
 
 
 def sending(stage: Stage) -> tuple[float, float]:
     """In the short conversation and in the long one, taking turns so that noise falls on both."""
-    chats = stage.short, stage.long
-    rounds = [[ask(stage, chat) for chat in chats] for _ in range(WARM_UPS + QUESTIONS)]
-    short, long = zip(*rounds[WARM_UPS:], strict=True)
-    return median(short), median(long)
+    short, long = [], []
+    for _ in range(WARM_UPS + QUESTIONS):
+        stage.fill(stage.short, SHORT_MESSAGES)  # Or it would not stay short.
+        stage.long.page.reload()  # So that both pages are as new.
+        long.append(ask(stage, stage.long))
+        short.append(ask(stage, stage.short))
+    return median(short[WARM_UPS:]), median(long[WARM_UPS:])
 
 
 def ask(stage: Stage, chat: Chat, steps: list | None = None) -> float:
     """From Enter until the model has the request. Returns once the reply is on the page."""
-    question, arrived, arrivals = stage.writer.text(6, 30), Event(), []
+    arrived, arrivals = Event(), []
+    reply = Say(steps or [stage.writer.text(20, 140)])
 
     def answer(request: dict[str, Any]) -> Say:
-        if arrived.is_set() or not request["messages"][-1]["content"].endswith(question):
-            return Say(["Noted."])  # Background work.
         arrivals.append(time.time())
         arrived.set()
-        return Say(steps or ["Noted."])
+        return reply
 
     stage.model.fallback = answer
     finished = chat.page.locator(".turn > .reply[data-status=done]")
     before = finished.count()
-    box(chat.page).fill(question)
-    time.sleep(0.05)
+    box(chat.page).fill(stage.writer.text(6, 30))
+    time.sleep(PAUSE_SECONDS)
     box(chat.page).press("Enter")
     assert arrived.wait(30), stage.site.log
     expect(finished).to_have_count(before + 1, timeout=60_000)
-    time.sleep(READING_SECONDS)
     return float(1000 * (arrivals[0] - chat.page.evaluate("probes.keyAt")))
 
 
@@ -82,7 +83,7 @@ def opening(stage: Stage) -> float:
     newest = page.locator(".turn").last.get_attribute("data-position")
     for _ in range(WARM_UPS + OPENINGS):
         page.goto("/")
-        time.sleep(0.2)
+        time.sleep(PAUSE_SECONDS)
         page.goto(f"{stage.long.path}#await-{newest}")
         times.append(page.evaluate("probes.opened"))
     return float(median(times[WARM_UPS:]))

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import httpx
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -23,12 +24,13 @@ LONG_MESSAGES = 2000
 DIMENSIONS = 768  # as the default embedding model has
 
 
-@dataclass(frozen=True)
+@dataclass
 class Chat:
     """A user's only conversation, open in a browser of their own."""
 
     page: Page
-    path: str
+    api: httpx.Client
+    path: str = ""
 
 
 class Stage(ExitStack):
@@ -79,20 +81,27 @@ class Stage(ExitStack):
             context.add_cookies(chat.page.context.cookies())  # type: ignore[arg-type]
             yield context.new_page()
 
+    def fill(self, chat: Chat, messages: int) -> None:
+        """Put a new conversation in the place of the user's, and open it once it is indexed."""
+        if chat.path:
+            chat.api.delete(f"/sessions/{chat.path.split('/')[2]}").raise_for_status()
+        archive = {"conversations": [self.writer.conversation(0, messages)]}
+        (pk,) = chat.api.post("/import", json=archive).raise_for_status().json()["sessionIds"]
+        eventually(
+            lambda: self.model.embeds and not chat.api.get("/memory").json()["unindexed"], 300
+        )
+        chat.path = f"/c/{pk}/"
+        chat.page.goto(chat.path)
+
     def _chat(self, messages: int) -> Chat:
         username = self.site.new_user()
-        archive = {"conversations": [self.writer.conversation(0, messages)]}
-        with self.site.api(username) as api:
-            (pk,) = api.post("/import", json=archive).raise_for_status().json()["sessionIds"]
-            eventually(
-                lambda: self.model.embeds and not api.get("/memory").json()["unindexed"], 300
-            )
         page = self.browser.new_page(base_url=self.site.url)
         page.add_init_script(path=Path(__file__).with_name("probes.js"))
         page.goto("/")
         log_in(page, username)
-        page.goto(path := f"/c/{pk}/")
-        return Chat(page, path)
+        chat = Chat(page, self.enter_context(self.site.api(username)))
+        self.fill(chat, messages)
+        return chat
 
 
 def _vector(text: str) -> list[float]:

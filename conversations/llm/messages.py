@@ -1,7 +1,8 @@
 """What is sent to a model and what comes back, in the same shape for every provider."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from conversations.llm.markers import defused
@@ -15,6 +16,11 @@ class ToolSpec:
     description: str
     parameters: dict[str, Any]
     """A JSON schema."""
+
+    @cached_property
+    def definition(self) -> dict[str, Any]:
+        """Kept, since a reply needs it many times and `asdict` copies the whole schema."""
+        return asdict(self)
 
 
 @dataclass(frozen=True)

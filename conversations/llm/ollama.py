@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import asdict
 from ipaddress import IPv6Address
 from typing import Any
 from urllib.parse import urlsplit
@@ -133,7 +132,7 @@ def _message(message: ChatMessage) -> dict[str, Any]:
 
 
 def _body(request: ChatRequest) -> dict[str, Any]:
-    tools = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
+    tools = [{"type": "function", "function": tool.definition} for tool in request.tools]
     return {
         "model": local_name(request.model),
         "messages": [_message(message) for message in request.messages],

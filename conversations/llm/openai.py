@@ -1,7 +1,7 @@
 """A client for OpenAI's Chat Completions API, which many other servers speak too."""
 
 from collections.abc import AsyncIterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from operator import itemgetter
 
 from conversations.llm import errors
@@ -39,7 +39,7 @@ class OpenAI(Hosted):
         if not request.think:
             body["reasoning_effort"] = "none"
         if request.tools:
-            body["tools"] = [{"type": "function", "function": asdict(t)} for t in request.tools]
+            body["tools"] = [{"type": "function", "function": t.definition} for t in request.tools]
         if request.schema:
             shape = {"name": "answer", "strict": True, "schema": strict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": shape}

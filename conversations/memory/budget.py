@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cache
 
 from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.memory.counters import TokenCounter, cautious
@@ -34,7 +35,8 @@ class Budget:
     def for_context(
         cls, context: int, reply_tokens: int = 1024, count: TokenCounter = cautious
     ) -> "Budget":
-        return cls(context, min(reply_tokens, context // 4), context // 20, count)
+        """A prompt is counted again as each part joins it, so a budget remembers its counts."""
+        return cls(context, min(reply_tokens, context // 4), context // 20, cache(count))
 
     @property
     def for_prompt(self) -> int:
@@ -49,5 +51,5 @@ class Budget:
         )
 
     def cost_of_tools(self, tools: Iterable[ToolSpec]) -> int:
-        definitions = json.dumps([asdict(tool) for tool in tools], separators=(",", ":"))
+        definitions = json.dumps([tool.definition for tool in tools], separators=(",", ":"))
         return TOKENS_BEFORE_TOOLS + self.count(definitions)

@@ -12,14 +12,12 @@ from conversations.recall.passages import position
 from conversations.recall.search import search
 
 
-class StoredPast(Past):
+class StoredSteps(Past):
+    """Enough to tell where the window begins, which no note has a say in."""
+
     def __init__(self, conversation: Conversation, turn: int) -> None:
         self.conversation = conversation
         self.turn = turn
-
-    @cached_property
-    def is_long_term(self) -> bool:
-        return self.conversation.uses_long_term_memory()
 
     def last_step(self) -> Step | None:
         replies = self.conversation.messages.filter(turn__lt=self.turn, receipt__isnull=False)
@@ -28,6 +26,12 @@ class StoredPast(Past):
         if receipt is None or receipt.memory != self.conversation.memory:
             return None
         return Step(receipt.first_turn, frozenset(receipt.sources.get("facts", [])))
+
+
+class StoredPast(StoredSteps):
+    @cached_property
+    def is_long_term(self) -> bool:
+        return self.conversation.uses_long_term_memory()
 
     def facts(self) -> list[notes.Fact]:
         if not self.is_long_term:
@@ -65,9 +69,9 @@ def as_notes(facts: FactQuerySet, conversation: Conversation) -> list[notes.Fact
 
 def excerpts(ids: Iterable[int]) -> list[notes.Excerpt]:
     """Those that still exist, in the order given."""
-    ids = list(ids)
-    rows = Passage.objects.filter(pk__in=ids).texts(
+    places = {pk: place for place, pk in enumerate(ids)}
+    rows = Passage.objects.filter(pk__in=places).texts(
         "message__created_at", "conversation", "position", "start", "pk", "message", "message__role"
     )
     found = [notes.Excerpt(at.date(), str(where), *rest) for at, where, *rest in rows]
-    return sorted(found, key=lambda excerpt: ids.index(excerpt.id))
+    return sorted(found, key=lambda excerpt: places[excerpt.id])

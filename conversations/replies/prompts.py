@@ -1,11 +1,13 @@
 """From a conversation to the prompt for its next reply."""
 
+from dataclasses import replace
+
 from django.conf import settings
 from django.db.models import Max
 
 from conversations.memory import Budget, QuestionTooLong, Situation
 from conversations.models import Conversation, ModelStatus, Profile
-from conversations.recall.past import StoredPast
+from conversations.recall.past import StoredPast, StoredSteps
 from conversations.replies.history import turns_before
 from conversations.tools.registry import tools_of
 from conversations.tools.tool import spec_of
@@ -43,15 +45,22 @@ def last_turn(conversation: Conversation) -> int:
 
 
 def next_situation(conversation: Conversation, question: str) -> Situation:
-    model = ModelStatus.of(conversation.assistant.wanted_model)
-    turn, budget = last_turn(conversation) + 1, budget_for(model.context_tokens)
-    return situation_for(conversation, turn, question, budget, with_tools=bool(model.can_use_tools))
+    return _expected_situation(conversation, last_turn(conversation) + 1, question)
 
 
 def window_start(conversation: Conversation) -> int:
     """The oldest turn that would be sent with the next message, if that were a short one."""
+    turn = last_turn(conversation) + 1
+    situation = _expected_situation(conversation, turn, "")
     try:
-        first_turn = conversation.policy.build(next_situation(conversation, "")).first_turn
+        prompt = conversation.policy.build(replace(situation, past=StoredSteps(conversation, turn)))
     except QuestionTooLong:
-        first_turn = None
-    return first_turn or last_turn(conversation) + 1
+        return turn
+    return prompt.first_turn or turn
+
+
+def _expected_situation(conversation: Conversation, turn: int, question: str) -> Situation:
+    """By what is stored about the model, without asking its server."""
+    model = ModelStatus.of(conversation.assistant.wanted_model)
+    budget = budget_for(model.context_tokens)
+    return situation_for(conversation, turn, question, budget, with_tools=bool(model.can_use_tools))

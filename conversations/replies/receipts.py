@@ -2,7 +2,7 @@
 
 import json
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
 
@@ -24,15 +24,14 @@ def record(
     reply: Message, model: str, prompt: Prompt, budget: Budget, began_at: datetime
 ) -> Receipt:
     lifecycle.write(reply)
+    tools = [tool.definition for tool in prompt.tools]
     receipt = Receipt(
         reply=reply,
         created_at=began_at,
         model=model,
         memory=reply.conversation.memory,
         system_prompt=SystemPrompt.of(prompt.system),
-        tools=SystemPrompt.of(json.dumps(list(map(asdict, prompt.tools))))
-        if prompt.tools
-        else None,
+        tools=SystemPrompt.of(json.dumps(tools)) if tools else None,
         open_work=prompt.open_work,
         rounds=sum(bool(message.calls) for message in prompt.rounds),
         today=prompt.today,

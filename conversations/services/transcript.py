@@ -11,7 +11,6 @@ from django.db.models import Exists, OuterRef, Prefetch, prefetch_related_object
 from django.utils import timezone
 
 from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt, ToolCall
-from conversations.replies.prompts import last_turn
 
 TURNS_PER_PAGE = 10
 FACTS_AWAITED_FOR = timedelta(minutes=10)
@@ -78,7 +77,8 @@ def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn
 
 
 def newest(conversation: Conversation) -> Page:
-    return before(conversation, last_turn(conversation) + 1)
+    numbers, more = _page_of_numbers(conversation, "-turn")
+    return Page(turns(conversation, numbers), has_earlier=more)
 
 
 def before(conversation: Conversation, turn: int) -> Page:
