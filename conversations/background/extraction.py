@@ -5,7 +5,7 @@ from django.db.models import F
 from pydantic import BaseModel, Field
 
 from conversations.background.idle import IdleModel
-from conversations.memory.evidence import Claim, verified
+from conversations.memory.evidence import Finding, verified
 from conversations.memory.statements import may_state_a_fact
 from conversations.memory.subjects import filed_under
 from conversations.models import Fact, Lease, Message
@@ -63,27 +63,31 @@ class Extraction:
         unread = due().memorable().filter(pk=self.message.pk)
         return unread.exists() and self.conversation.uses_long_term_memory()
 
-    def _read(self, model: IdleModel) -> list[Claim]:
+    def _read(self, model: IdleModel) -> list[Finding]:
         instructions = INSTRUCTIONS
         if known := facts.subjects(*self.scope):
             instructions += KNOWN + model.clipped("; ".join(known), SUBJECT_TOKENS)
         room = min(MESSAGE_TOKENS, model.room_beside(instructions))
         answer = model.ask(instructions, model.clipped(self.message.content, room), Statements)
-        claims = {}
+        findings = {}
         for said in answer.facts[:FACTS_PER_MESSAGE] if answer else []:
             subject = filed_under(storable(said.subject), known)
-            claim = Claim(subject, " ".join(storable(said.value).split()), said.quote)
-            if _fits(claim) and (proven := verified(claim, self.message.content)):
-                claims[subject] = proven
-        return list(claims.values())
+            finding = Finding(subject, " ".join(storable(said.value).split()), said.quote)
+            if _fits(finding) and (proven := verified(finding, self.message.content)):
+                findings[subject] = proven
+        return list(findings.values())
 
     @transaction.atomic
-    def _save(self, claims: list[Claim]) -> None:
+    def _save(self, findings: list[Finding]) -> None:
         still_there = facts.lock(self.conversation.owner_id) and forgetting.lock(self.conversation)
-        if claims and still_there and self._is_wanted():
-            for claim in claims:
+        if findings and still_there and self._is_wanted():
+            for finding in findings:
                 facts.state(
-                    *self.scope, claim.subject, claim.value, source=self.message, quote=claim.quote
+                    *self.scope,
+                    finding.subject,
+                    finding.value,
+                    source=self.message,
+                    quote=finding.quote,
                 )
             # The page shows what was remembered under the reply.
             replies = forgetting.turn_of(self.message).current().exclude(role=Message.Role.USER)
@@ -91,5 +95,7 @@ class Extraction:
         self.close()
 
 
-def _fits(claim: Claim) -> bool:
-    return 0 < len(claim.subject) <= Fact.SUBJECT_LENGTH and len(claim.value) <= Fact.VALUE_LENGTH
+def _fits(finding: Finding) -> bool:
+    return (
+        0 < len(finding.subject) <= Fact.SUBJECT_LENGTH and len(finding.value) <= Fact.VALUE_LENGTH
+    )

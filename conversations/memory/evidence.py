@@ -29,25 +29,25 @@ STEM_LENGTH = 4
 
 
 @dataclass(frozen=True)
-class Claim:
+class Finding:
     subject: str
     value: str
     quote: str
 
 
-def verified(claim: Claim, source: str) -> Claim | None:
-    """The claim with the source's own wording as its quote, or None if it is not borne out."""
-    quote = _quotation(claim.quote, source)
-    if quote is None or not _figures(f"{claim.subject}; {claim.value}") <= _figures(quote):
+def verified(finding: Finding, source: str) -> Finding | None:
+    """The finding with the source's own wording as its quote, or None if it is not borne out."""
+    quote = _quotation(finding.quote, source)
+    if quote is None or not _figures(f"{finding.subject}; {finding.value}") <= _figures(quote):
         return None
     # Models like to put a dollar sign before an amount that had none.
-    value = CURRENCY.sub(lambda sign: sign[0] if sign[0] in quote else "", claim.value).strip()
+    value = CURRENCY.sub(lambda sign: sign[0] if sign[0] in quote else "", finding.value).strip()
     said, meant = _words(quote), _words(value) - FILLERS
-    if not (meant - _words(claim.subject) or _figures(value)):  # "rent: rent" says nothing.
+    if not (meant - _words(finding.subject) or _figures(value)):  # "rent: rent" says nothing.
         return None
     if not all(any(_akin(word, other) for other in said) for word in meant):
         return None
-    return Claim(claim.subject, value, quote)
+    return Finding(finding.subject, value, quote)
 
 
 def _quotation(quote: str, source: str) -> str | None:

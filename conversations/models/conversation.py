@@ -24,6 +24,10 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
             idle |= Q(last_active_at__lt=now - retention)
         return self.filter(idle).exclude(pk__in=Message.objects.unfinished().values("conversation"))
 
+    def touch(self) -> bool:
+        """Keep them from expiring, and lock them, which puts simultaneous requests in order."""
+        return bool(self.update(last_active_at=timezone.now()))
+
     def owned_by(self, user: User) -> Self:
         return self.filter(owner=user)
 

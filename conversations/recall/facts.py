@@ -4,7 +4,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from conversations.memory.subjects import filed_under
 from conversations.models import Fact, Message
 
 
@@ -33,7 +32,7 @@ def state(
     fact = Fact(
         owner_id=owner_id,
         assistant_id=assistant_id,
-        subject=filed_under(subject, subjects(owner_id, assistant_id)),
+        subject=subject,
         value=value,
         quote=quote,
         source=source,

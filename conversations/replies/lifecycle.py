@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, Max, Min, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from conversations.models import Lease, Message
@@ -39,7 +40,7 @@ def enqueue(question: Message, request_key: str = "") -> Message:
 def _next_lap(owner_id: int) -> int:
     """The lap after the one being served, or after the last that this user is already in."""
     laps = Message.objects.unfinished().aggregate(
-        served=Min("lap", filter=Q(status=Status.QUEUED), default=0),
+        served=Coalesce(Min("lap", filter=Q(status=Status.QUEUED)), Max("lap", default=0)),
         own=Max("lap", filter=Q(conversation__owner=owner_id), default=0),
     )
     return int(max(laps.values())) + 1

@@ -2,7 +2,6 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import Http404
 from django.utils import timezone
 
 from conversations.finance.calculator import Calculator
@@ -25,7 +24,7 @@ def open_with(
 
 @transaction.atomic
 def add(conversation: Conversation, calculator: Calculator) -> Calculation:
-    _touch(conversation)
+    conversations.hold(conversation)
     if conversation.calculations.by_hand().count() >= Calculation.MAX_BY_HAND:
         raise Refused(
             f"A conversation holds up to {Calculation.MAX_BY_HAND} cards of your own. "
@@ -42,7 +41,7 @@ def add(conversation: Conversation, calculator: Calculator) -> Calculation:
 @transaction.atomic
 def change(card: Calculation, calculator: Calculator) -> None:
     """The call's result stays as it was: it is what the reply was written from."""
-    _touch(card.conversation)
+    conversations.hold(card.conversation)
     if calculator.as_stored() != card.inputs:
         card.inputs, card.edited_at = calculator.as_stored(), timezone.now()
         row = Calculation.objects.filter(pk=card.pk)
@@ -57,9 +56,3 @@ def remove(card: Calculation) -> None:
     receipts = Receipt.objects.filter(reply__conversation=card.conversation)
     receipts.filter(reply__turn__gte=card.after_turn).update(open_work="")
     card.delete()
-
-
-def _touch(conversation: Conversation) -> None:
-    """Keeps a temporary conversation from expiring while it is worked in, and locks its row."""
-    if not Conversation.objects.filter(pk=conversation.pk).update(last_active_at=timezone.now()):
-        raise Http404

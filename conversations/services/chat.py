@@ -1,7 +1,6 @@
 """Taking turns: send, stop, retry, edit, and a preview of what sending would do."""
 
 from django.db import transaction
-from django.http import Http404
 from django.utils import timezone
 
 from conversations import tasks
@@ -11,7 +10,7 @@ from conversations.models.access import digest_of
 from conversations.recall import forgetting
 from conversations.replies import lifecycle
 from conversations.replies.prompts import last_turn, next_situation
-from conversations.services import rate_limit
+from conversations.services import conversations, rate_limit
 from conversations.services.errors import Conflict, Refused
 from conversations.text import one_line, storable
 
@@ -23,7 +22,7 @@ def send(conversation: Conversation, text: str, request_key: str = "") -> Messag
     text = _acceptable(conversation, text).question
     key = request_key and digest_of(request_key)
     with transaction.atomic():
-        _lock(conversation)
+        conversations.hold(conversation)
         # The second condition lets SQLite see that the partial index applies.
         if key and (first := conversation.messages.filter(request_key=key, request_key__gt="")):
             return first[0]
@@ -42,7 +41,7 @@ def stop(reply: Message) -> None:
 def retry(reply: Message) -> Message:
     """Ask for another reply to the same question: both Retry and Regenerate."""
     conversation = reply.conversation
-    _lock(conversation)
+    conversations.hold(conversation)
     turn = conversation.messages.current().filter(turn=reply.turn)
     question = turn.sendable().filter(role=Message.Role.USER).first()
     if question is None:
@@ -63,7 +62,7 @@ def edit(question: Message, text: str) -> Message:
     conversation = question.conversation
     text = _acceptable(conversation, text).question
     with transaction.atomic():
-        _lock(conversation)
+        conversations.hold(conversation)
         turn = conversation.messages.current().filter(turn=last_turn(conversation))
         if not turn.filter(pk=question.pk, role=Message.Role.USER).exists():
             raise Conflict("Only your last message can be edited. Reload the page.")
@@ -94,12 +93,6 @@ def _acceptable(conversation: Conversation, text: str) -> Situation:
     except QuestionTooLong as error:
         raise Refused(str(error)) from None
     return situation
-
-
-def _lock(conversation: Conversation) -> None:
-    """Marking it active also locks the row, which puts simultaneous requests in order."""
-    if not Conversation.objects.filter(pk=conversation.pk).update(last_active_at=timezone.now()):
-        raise Http404
 
 
 def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Message:

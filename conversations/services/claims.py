@@ -7,12 +7,11 @@ from decimal import Decimal
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404
-from django.utils import timezone
 
 from conversations.expenses import checks, workflow
 from conversations.expenses.filling import fill
 from conversations.finance.money import Money
-from conversations.models import Claim, Conversation, Profile
+from conversations.models import Claim, Conversation, Profile, Receipt
 from conversations.models.claim import ClaimQuerySet, Status
 from conversations.recall import forgetting
 from conversations.services.errors import Conflict, Refused
@@ -44,6 +43,7 @@ def discard(claim: Claim) -> None:
     _lock(claim)
     if claim.status != Status.DRAFT:
         raise Conflict(ALREADY_SUBMITTED)
+    Receipt.objects.filter(reply__conversation=claim.conversation_id).update(open_work="")
     claim.delete()
 
 
@@ -95,8 +95,7 @@ def _filled(claim: Claim, written: Mapping[str, str]) -> checks.Review:
 
 def _lock(claim: Claim) -> None:
     """Waits for a tool that is writing to the draft, and keeps its conversation from expiring."""
-    if claim.conversation_id:
-        Conversation.objects.filter(pk=claim.conversation_id).update(last_active_at=timezone.now())
+    Conversation.objects.filter(pk=claim.conversation_id).touch()
     try:
         claim.refresh_from_db()
     except Claim.DoesNotExist:

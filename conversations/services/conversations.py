@@ -1,6 +1,7 @@
 """Starting, changing and deleting conversations."""
 
 from django.contrib.auth.models import User
+from django.http import Http404
 
 from conversations import expiry
 from conversations.memory import POLICIES, Policy
@@ -30,6 +31,12 @@ def start(
     return Conversation.objects.create(
         owner=user, assistant=assistant, memory=policy.to_json(), temporary=temporary, **fields
     )
+
+
+def hold(conversation: Conversation) -> None:
+    """For the rest of the transaction."""
+    if not Conversation.objects.filter(pk=conversation.pk).touch():
+        raise Http404
 
 
 def rename(conversation: Conversation, title: str) -> None:

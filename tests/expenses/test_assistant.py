@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from conversations.memory import MessageWindow
-from conversations.models import Claim, ToolCall
+from conversations.models import Claim, Receipt, ToolCall
 from conversations.replies import generation
 from conversations.services import chat, claims, conversations, memory
 from tests.expenses.conftest import TAXI
@@ -101,3 +101,13 @@ def test_a_draft_goes_with_its_source_and_a_submitted_claim_stays(ask, conversat
     claims.submit(Claim.objects.get(), TAXI, 0)
     remove(ask(conversation, "Lunch", drafting(purpose="Lunch")))
     assert Claim.objects.get().status == "submitted"
+
+
+def test_a_discarded_draft_leaves_no_copy_in_a_receipt(ask, conversation):
+    claims.save_draft(claims.open_draft(conversation), {"purpose": "Meeting a rival"})
+    reply = ask(conversation, "Well?")
+    assert "rival" in Receipt.objects.get(reply=reply).open_work
+
+    claims.discard(Claim.objects.get())
+
+    assert not Receipt.objects.get(reply=reply).open_work

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations.memory.evidence import Claim, verified
+from conversations.memory.evidence import Finding, verified
 from conversations.memory.statements import may_state_a_fact
 from conversations.memory.subjects import filed_under
 
@@ -25,7 +25,7 @@ from conversations.memory.subjects import filed_under
     ],
 )
 def test_a_value_may_be_spelt_another_way(said, value):
-    assert verified(Claim("money", value, said), said) == Claim("money", value, said)
+    assert verified(Finding("money", value, said), said) == Finding("money", value, said)
 
 
 @pytest.mark.parametrize(
@@ -51,24 +51,24 @@ def test_a_value_may_be_spelt_another_way(said, value):
     ],
 )
 def test_what_was_not_said_is_discarded(source, subject, value, quote):
-    assert verified(Claim(subject, value, quote), source) is None
+    assert verified(Finding(subject, value, quote), source) is None
 
 
 def test_the_quote_is_kept_as_the_user_wrote_it():
-    claim = Claim("work", "nurse", '"i\'m a NURSE."')
+    finding = Finding("work", "nurse", '"i\'m a NURSE."')
 
-    assert verified(claim, "Hi. I’m a\n nurse, you see").quote == "I’m a\n nurse"
+    assert verified(finding, "Hi. I’m a\n nurse, you see").quote == "I’m a\n nurse"
 
 
 def test_a_currency_that_the_user_did_not_name_is_dropped():
-    assert verified(Claim("rent", "$1,450", "Rent is 1450"), "Rent is 1450").value == "1,450"
+    assert verified(Finding("rent", "$1,450", "Rent is 1450"), "Rent is 1450").value == "1,450"
 
 
 @given(st.text("0123456789.,' kKmİıſ万$a１²"))
 def test_any_quote_that_passes_stands_in_its_source(text):
-    claim = verified(Claim("x", text, text), text)
+    finding = verified(Finding("x", text, text), text)
 
-    assert claim is None or claim.quote in text
+    assert finding is None or finding.quote in text
 
 
 @pytest.mark.parametrize("text", ["Thanks!", "ok, go on", "谢谢", "My rent?", "¿Qué es un bono?"])

@@ -21,6 +21,16 @@ def test_one_user_cannot_crowd_out_another(user, outsider):
     assert [serve_one() for _ in range(6)] == [user, user, outsider, user, outsider, user]
 
 
+def test_a_user_whose_reply_is_being_written_does_not_go_to_the_back(user, outsider):
+    queue(user, 10)
+    for _ in range(9):
+        serve_one()
+    lifecycle.claim_next()
+    queue(outsider, 10)
+    queue(user)
+    assert user in [serve_one(), serve_one()]
+
+
 def test_a_steady_stream_of_others_does_not_starve_a_backlog(user, outsider):
     queue(user, 4)
     served = []
