@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from threading import Thread
+from typing import cast
 
 from celery.beat import Service
 from django.conf import settings
@@ -34,7 +35,7 @@ def serve(host: str, port: int, say: Say) -> None:
     with until_signalled(), ExitStack() as running:
         running.callback(say, "Advisor has stopped.")
         # These two take a while to start, so they do it while the database is migrated.
-        ollama: Server = running.enter_context(configured_ollama())
+        ollama = cast(Server, running.enter_context(configured_ollama()))
         worker = running.enter_context(WorkerProcess())
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         worker.begin()
