@@ -28,7 +28,7 @@ def test_a_user_whose_reply_is_being_written_does_not_go_to_the_back(user, outsi
     lifecycle.claim_next()
     queue(outsider, 10)
     queue(user)
-    assert user in [serve_one(), serve_one()]
+    assert [serve_one() for _ in range(3)] == [outsider, outsider, user]
 
 
 def test_a_steady_stream_of_others_does_not_starve_a_backlog(user, outsider):
