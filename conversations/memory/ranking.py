@@ -14,7 +14,11 @@ TYPICAL_CHARACTERS = 330
 LENGTH_PENALTY = 0.9
 # A match this far ahead of every other message is what was asked for, however long it is.
 STANDS_OUT = 1.25
+# The share of the best score that earns a passage the time it takes a model to read it.
 WORTHWHILE = 0.1
+# Among this few, the budget alone would keep little out, so the bar is higher.
+FEW_PASSAGES = 150
+WORTHWHILE_AMONG_FEW = 0.4
 
 
 @dataclass(frozen=True)
@@ -62,5 +66,6 @@ def ranked(matches: Scores, places: Iterable[Place]) -> list[int]:
     first, second, *_ = [*sorted(of_message.values(), reverse=True), 0, 0]
     if first > second * STANDS_OUT:
         scores.update({place.id: best for place in places if matches.get(place.id) == first})
-    kept = [passage for passage, score in scores.items() if score >= best * WORTHWHILE]
+    bar = best * (WORTHWHILE_AMONG_FEW if len(places) < FEW_PASSAGES else WORTHWHILE)
+    kept = [passage for passage, score in scores.items() if score >= bar]
     return sorted(kept, key=lambda passage: (scores[passage], passage), reverse=True)

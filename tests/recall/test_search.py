@@ -189,3 +189,10 @@ def test_tidying_removes_a_deleted_passages_hashed_words(tell):
     assert term in word_index()
     sqlite.tidy()
     assert term not in word_index()
+
+
+def test_a_short_history_is_not_recalled_whole(tell, user):
+    tell(LOAN)
+    tell("The library has a book on loan to a friend of mine, who reads slowly at weekends.")
+    assert LOAN in (found := recalled(user, "What is my student loan at 5.8%?"))
+    assert not any("library" in text for text in found)
