@@ -95,7 +95,8 @@ def _filled(claim: Claim, written: Mapping[str, str]) -> checks.Review:
 
 def _lock(claim: Claim) -> None:
     """Waits for a tool that is writing to the draft, and keeps its conversation from expiring."""
-    Conversation.objects.filter(pk=claim.conversation_id).touch()
+    if claim.conversation_id:
+        Conversation.objects.filter(pk=claim.conversation_id).touch()
     try:
         claim.refresh_from_db()
     except Claim.DoesNotExist:
