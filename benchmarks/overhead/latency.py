@@ -7,19 +7,17 @@ from statistics import median
 from threading import Event
 from typing import Any
 
-from playwright.sync_api import expect
-
 from benchmarks.overhead.stage import SHORT_MESSAGES, Chat, Stage
 from tests.browser.steps import box
 from tests.support.scripted import Say
 
-QUESTIONS = 15
-OPENINGS = 11
-WARM_UPS = 2
-WORDS = 200
+QUESTIONS = 13
+OPENINGS = 9
+WARM_UPS = 1
+WORDS = 120
 WORDS_A_SECOND = 30
 # Lets the background work that follows a reply or a page end, as it does while a user reads.
-PAUSE_SECONDS = 0.5
+PAUSE_SECONDS = 0.4
 
 
 def sending(stage: Stage) -> tuple[float, float]:
@@ -44,13 +42,12 @@ def ask(stage: Stage, chat: Chat, steps: list | None = None) -> float:
         return reply
 
     stage.model.fallback = answer
-    finished = chat.page.locator(".turn > .reply[data-status=done]")
-    before = finished.count()
+    turn = _newest_turn(chat) + 1
     box(chat.page).fill(stage.writer.text(6, 30))
     time.sleep(PAUSE_SECONDS)
     box(chat.page).press("Enter")
     assert arrived.wait(30), stage.site.log
-    expect(finished).to_have_count(before + 1, timeout=60_000)
+    chat.page.evaluate("turn => probes.shown(turn)", turn)
     return float(1000 * (arrivals[0] - chat.page.evaluate("probes.keyAt")))
 
 
@@ -79,11 +76,16 @@ def streaming(stage: Stage) -> float:
 
 def opening(stage: Stage) -> float:
     """From another page of the site, so styles and scripts are in the browser's cache."""
-    page, times = stage.long.page, []
-    newest = page.locator(".turn").last.get_attribute("data-position")
+    page, newest, times = stage.long.page, _newest_turn(stage.long), []
     for _ in range(WARM_UPS + OPENINGS):
         page.goto("/")
         time.sleep(PAUSE_SECONDS)
         page.goto(f"{stage.long.path}#await-{newest}")
         times.append(page.evaluate("probes.opened"))
     return float(median(times[WARM_UPS:]))
+
+
+def _newest_turn(chat: Chat) -> int:
+    return int(
+        chat.page.evaluate("[...document.querySelectorAll('.turn')].at(-1).dataset.position")
+    )

@@ -8,11 +8,12 @@ window.probes = {
 
   // Resolves in the first frame that has the end of this turn on the screen.
   shown: (turn) =>
-    new Promise(function look(resolve) {
-      requestAnimationFrame(() => {
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error(`Turn ${turn} was not shown.`)), 60000);
+      requestAnimationFrame(function look() {
         const box = document.querySelector(`#turn-${turn} > .reply .actions`)?.getBoundingClientRect();
         if (box && box.top >= 0 && box.bottom <= innerHeight) resolve(performance.now());
-        else look(resolve);
+        else requestAnimationFrame(look);
       });
     }),
 
