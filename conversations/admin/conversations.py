@@ -24,7 +24,7 @@ MESSAGES_PER_PAGE = 100
 class ConversationAdmin(admin.ModelAdmin):
     """A title is the user's own words, so it too is shown only with the transcript."""
 
-    list_display = ["id", "owner", "assistant", "last_active_at", "temporary", "transcript"]
+    list_display = ["short_id", "owner", "transcript", "assistant", "last_active_at", "kind"]
     list_filter = ["assistant", "last_active_at", "temporary", "owner"]
     list_select_related = ["owner", "assistant"]
     search_fields = ["owner__username"]
@@ -54,6 +54,14 @@ class ConversationAdmin(admin.ModelAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Conversation) -> None:
         expiry.purge(Conversation.objects.filter(pk=obj.pk))
+
+    @admin.display(description="ID")
+    def short_id(self, conversation: Conversation) -> str:
+        return str(conversation.pk)[:8]
+
+    @admin.display(ordering="temporary")
+    def kind(self, conversation: Conversation) -> str:
+        return "Temporary" if conversation.temporary else "Kept"
 
     @admin.display
     def transcript(self, conversation: Conversation) -> str:

@@ -1,6 +1,8 @@
 """A model's Markdown as HTML that can neither run nor fetch anything."""
 
+import re
 from collections.abc import Sequence
+from html import unescape
 from typing import Any
 
 from django import template
@@ -62,3 +64,8 @@ parser.core.ruler.push("alignment_as_class", alignment_as_class)
 @register.filter
 def markdown(text: str) -> SafeString:
     return SafeString(parser.render(text))
+
+
+def without_markup(text: str) -> str:
+    """The words alone, for an excerpt."""
+    return unescape(re.sub("<[^>]*>", "", parser.render(text)))

@@ -1,7 +1,5 @@
 """The settings page: API tokens, the password, and deleting the account."""
 
-from typing import Any
-
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -16,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from conversations.models import Profile
 from conversations.services import accounts, memory, ownership, time_zones
 from conversations.services.errors import Refused
+from conversations.web.account_forms import ChangePasswordForm
 from conversations.web.requests import UserRequest, private
 
 
@@ -69,9 +68,7 @@ def delete_account(request: UserRequest) -> HttpResponse:
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):
+    form_class = ChangePasswordForm
     template_name = "accounts/password.html"
     success_url = reverse_lazy("settings")
     success_message = "Your password was changed."
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return {**super().get_form_kwargs(), "label_suffix": ""}

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,6 +13,7 @@ from django.shortcuts import redirect, render
 
 from conversations.services import accounts
 from conversations.services.errors import Conflict
+from conversations.web.account_forms import AccountForm
 
 
 class LogIn(LoginView):
@@ -46,9 +46,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 
 def _register(
-    request: HttpRequest, heading: str, create: Callable[[UserCreationForm], User]
+    request: HttpRequest, heading: str, create: Callable[[AccountForm], User]
 ) -> HttpResponse:
-    form: UserCreationForm = UserCreationForm(request.POST or None, label_suffix="")
+    form = AccountForm(request.POST or None)
     if form.is_valid():
         login(request, create(form), backend="django.contrib.auth.backends.ModelBackend")
         return redirect("home")

@@ -18,6 +18,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
 from conversations.models import Allowance
+from conversations.web.account_forms import NewPasswordForm
 from conversations.web.requests import UserRequest, private
 
 MAILS_PER_HOUR = 3
@@ -73,12 +74,10 @@ class AskForLink(SuccessMessageMixin, PasswordResetView):
 
 
 class ChooseNewPassword(SuccessMessageMixin, PasswordResetConfirmView):
+    form_class = NewPasswordForm
     template_name = "accounts/new_password.html"
     success_url = reverse_lazy("login")
     success_message = "Your password was changed. Log in with it."
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return {**super().get_form_kwargs(), "label_suffix": ""}
 
     def form_valid(self, form: Any) -> HttpResponse:
         lift_lockout(username=form.user.username)

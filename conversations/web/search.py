@@ -3,8 +3,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from conversations.models import Message
 from conversations.services import search
 from conversations.services.errors import Refused
+from conversations.templatetags.markdown import without_markup
 from conversations.web.requests import UserRequest, private
 
 PAGE_SIZE = 20
@@ -19,6 +21,10 @@ def results(request: UserRequest) -> HttpResponse:
         return render(request, "search/page.html", {"refusal": refusal}, status=refusal.status)
     found = search.messages_with(request.user, words)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    hits = [(message, search.snippet(message.content, words)) for message in page]
+    hits = [(message, search.snippet(_readable(message), words)) for message in page]
     context = {"query": " ".join(words), "page": page, "hits": hits}
     return render(request, "search/page.html", context)
+
+
+def _readable(message: Message) -> str:
+    return message.content if message.role == "user" else without_markup(message.content)

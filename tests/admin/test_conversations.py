@@ -44,6 +44,16 @@ def test_reading_is_logged(reading_urls, conversation, staff_with, outsider):
     assert list(logged) == [(outsider.pk, str(conversation.pk))] * 2
 
 
+def test_a_transcript_lays_out_replies_as_their_reader_saw_them(conversation, staff_with):
+    conversation.messages.create(turn=1, role="user", content="**Mine**")
+    conversation.messages.create(turn=1, role="assistant", content="**Save** <i>")
+
+    page = staff_with("read_transcript").get(reverse("admin:transcript", args=[conversation.pk]))
+
+    assert "**Mine**" in page.text
+    assert "<strong>Save</strong> &lt;i&gt;" in page.text
+
+
 def test_purge_of_selected_conversations_asks_first(user, conversation, ask, staff_with):
     ask(conversation, "Hello")
     other = conversations.start(user)

@@ -77,6 +77,32 @@ def test_a_narrow_screen_fits_wide_replies_and_reaches_the_list(page, site):
     expect(page.get_by_role("heading", level=1)).to_have_text("Budget")
 
 
+def test_an_open_receipt_and_an_open_drawer_follow_the_width(page):
+    ask(page, "Hi")
+    page.get_by_role("link", name="Receipt").click()
+    expect(page.locator("#panel:not(:modal)")).to_be_visible()
+    page.set_viewport_size({"width": 360, "height": 640})
+    expect(page.locator("#panel:modal")).to_be_visible()
+    button(page, "Close").click()
+    button(page, "Conversations").click()
+    page.set_viewport_size({"width": 1280, "height": 640})
+    expect(page.locator("#sidebar:not(:popover-open)")).to_be_visible()
+
+
+@pytest.mark.parametrize("start", ["message", "calculator"])
+def test_the_temporary_box_is_heeded(page, start):
+    page.get_by_label("Temporary").check()
+    if start == "message":
+        ask(page, "Hi")
+    else:
+        button(page, "Calculators").click()
+        page.get_by_role("button", name="Loan payment").click()
+        for label in ["Amount borrowed", "APR", "Years"]:
+            page.get_by_label(label).fill("10")
+        button(page, "Calculate").click()
+    expect(page.locator(".temporary")).to_be_visible()
+
+
 def test_a_dialog_can_be_submitted_the_moment_it_opens(page):
     ask(page, "Hi")
     page.locator("#dialog").evaluate(

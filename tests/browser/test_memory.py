@@ -90,6 +90,13 @@ def test_search_leads_to_a_message_which_can_be_deleted(page):
     expect(replies(page)).to_have_text(["Noted.", "Noted."])
 
 
+def test_search_shows_a_reply_without_its_markup(page, site):
+    site.model.will("## Plan\n\n| Rent | Share |\n|---|---|\n| **1,450** | <b> & 35% |")
+    ask(page, "Hi")
+    page.goto("/search/?q=rent")
+    expect(page.locator(".entries p").first).to_have_text("Plan Rent Share 1,450 <b> & 35%")
+
+
 def test_deleting_the_account_takes_the_password(page):
     page.goto("/settings")
     button(page, "Delete my account").click()

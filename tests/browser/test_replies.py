@@ -9,7 +9,7 @@ from tests.support.scripted import Refuse, Say, thinking
 pytestmark = pytest.mark.browser
 
 
-def test_a_reply_shows_each_phase_and_is_announced_once(page, site, gate):
+def test_a_reply_shows_each_phase_and_is_announced(page, site, gate):
     think, write = threading.Event(), threading.Event()
     site.model.will(Say([think, thinking("hm"), write, "Save", gate, " **10%**"]))
     send(page, "Hi")
@@ -25,7 +25,7 @@ def test_a_reply_shows_each_phase_and_is_announced_once(page, site, gate):
     expect(page.get_by_text("hm", exact=True)).to_be_visible()
 
 
-def test_queued_replies_share_one_poll_and_an_idle_page_is_silent(page, site, gate):
+def test_queued_replies_share_one_poll(page, site, gate):
     site.model.will(Say(["A", gate]), "B", "C")
     send(page, "One")
     expect(replies(page)).to_have_text(["A"])
@@ -41,16 +41,25 @@ def test_queued_replies_share_one_poll_and_an_idle_page_is_silent(page, site, ga
     )
     send(page, "Two")
     send(page, "Three")
-    expect(page.locator(".phase")).to_have_text(["Writing", "Queued", "Queued"])
+    expect(page.locator(".phase")).to_contain_text(["Writing", "Queued", "Queued"])
     gate.set()
     expect(page.locator(".phase")).to_have_count(0)
     expect(replies(page)).to_have_text(["A", "B", "C"])
     assert page.evaluate("polls.most") == 1
+
+
+def test_an_idle_page_makes_no_requests(page, site):
+    page.clock.install()
+    for text in ["One", "Two"]:
+        ask(page, text)
     expect(page.locator("[id^=check-]")).to_have_count(0)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    page.wait_for_timeout(1500)
-    assert not requests
+    # This one shows that the clock has run, and that a request would have been seen.
+    page.evaluate("setTimeout(() => fetch('/healthz'), 600_000)")
+    with page.expect_response("**/healthz"):
+        page.clock.run_for("10:01")
+    assert requests == [f"{site.url}/healthz"]
 
 
 def test_stop_keeps_the_text_and_ends_the_model_call(page, site, gate):

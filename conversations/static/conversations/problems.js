@@ -2,9 +2,10 @@
 
 const CAUSES = {
   0: "The server cannot be reached. Check your connection, then try again.",
-  400: "That is too large to send. Shorten it, or send it in parts.",
+  400: "The server could not read that. Reload the page, then try again.",
   403: "This page is out of date. Reload it; what you typed is kept.",
   404: "This has been deleted or has expired. Reload the page, or start a new conversation.",
+  413: "That is too large to send. Shorten it, or send it in parts.",
 };
 
 export function explain(xhr) {

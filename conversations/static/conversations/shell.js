@@ -4,7 +4,10 @@ import { forgetDrafts } from "./drafts.js";
 import { explain, report } from "./problems.js";
 
 const dialog = document.getElementById("dialog");
+const sidebar = document.getElementById("sidebar");
 const panel = document.getElementById("panel");
+const roomForPanel = matchMedia("(width >= 72rem)");
+const roomForSidebar = matchMedia("(width >= 52rem)");
 
 // Read each time, since logging in from another tab changes it.
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
@@ -28,12 +31,19 @@ document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig }
   if (xhr.status === 200 && dialog.contains(source)) dialog.close();
 });
 
-document.addEventListener("htmx:afterSwap", ({ target }) => {
-  if (target !== dialog && target !== panel) return;
+function show(target) {
   target.close();
-  if (target === panel && matchMedia("(width >= 72rem)").matches) target.show();
+  if (target === panel && roomForPanel.matches) target.show();
   else target.showModal();
+}
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target === dialog || target === panel) show(target);
 });
+
+// Turning a tablet, or resizing a window, changes what fits beside the page.
+roomForPanel.addEventListener("change", () => panel.open && show(panel));
+roomForSidebar.addEventListener("change", () => sidebar.togglePopover(false));
 
 document.addEventListener("click", ({ target }) => {
   target.closest("[data-close]")?.closest("dialog").close();
@@ -41,6 +51,12 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && !dialog.open) panel.close();
+});
+
+// On a narrow screen the list covers the page, so it must not stay over what has the focus.
+sidebar.addEventListener("focusout", ({ relatedTarget }) => {
+  const hasLeft = relatedTarget && !sidebar.contains(relatedTarget) && !dialog.contains(relatedTarget);
+  if (hasLeft) sidebar.togglePopover(false);
 });
 
 document.getElementById("logout").addEventListener("submit", () => forgetDrafts());

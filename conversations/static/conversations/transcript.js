@@ -48,11 +48,11 @@ function keepingPlace(change) {
   if (shift) scroller.scrollTop += shift;
 }
 
-function announce(reply) {
+function spoken(reply) {
   const parts = [...reply.querySelectorAll(".prose, .outcome p")].map((part) => part.innerText);
   const line = document.createElement("p");
   line.textContent = `Reply: ${parts.join(" ").trim()}`;
-  announcer.replaceChildren(line);
+  return line;
 }
 
 // Two ways to swap: "turns" for what is happening now, "history" for a page of the past.
@@ -65,7 +65,8 @@ htmx.defineExtension("turns", {
     const known = new Set(finished());
     keepingPlace(() => [...fragment.children].forEach(merge));
     if (keepsUp) scrollToEnd();
-    if (isLive) finished().filter((reply) => !known.has(reply)).forEach(announce);
+    const news = finished().filter((reply) => !known.has(reply));
+    if (isLive && news.length) announcer.replaceChildren(...news.map(spoken));
     offerNewest();
     follow();
     return true;
