@@ -8,6 +8,7 @@ from contextlib import closing
 from datetime import timedelta
 from typing import TypeVar
 
+from django.conf import settings
 from django.utils import timezone
 from pydantic import BaseModel, ValidationError
 
@@ -16,7 +17,7 @@ from conversations.llm.messages import ChatMessage, ChatRequest, Text
 from conversations.llm.pacing import in_batches
 from conversations.memory import Prompt
 from conversations.model_server import chat_client
-from conversations.models import Assistant, Lease, Message, ModelStatus
+from conversations.models import Assistant, CachedPrompt, Lease, Message, ModelStatus
 from conversations.replies.prompts import budget_for
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,10 @@ TYPING_LASTS = timedelta(seconds=30)
 
 class Interrupted(Exception):
     """A user wants the model, or another worker has taken the work over."""
+
+
+def can_read_ahead(assistant: Assistant) -> bool:
+    return bool(settings.ADVISOR_WARMING) and chat_client().is_free(assistant.wanted_model)
 
 
 def is_idle() -> bool:
@@ -62,6 +67,7 @@ class IdleModel:
             raise errors.ModelMissing(status.name)
         self.name = status.serving
         self.lease = lease
+        self.reads_ahead = can_read_ahead(assistant)
         self.may_go_on = may_go_on
         info = chat_client().describe(self.name)
         self.budget = budget_for(info.context_tokens)
@@ -91,7 +97,7 @@ class IdleModel:
             schema=shape.model_json_schema(),
         )
         try:
-            return shape.model_validate_json(self._stream(request))
+            return shape.model_validate_json(self._in_steps(request))
         except (errors.Rejected, errors.Declined, errors.Overflow, ValidationError) as error:
             logger.warning("background=%s skipped=%s", shape.__name__, type(error).__name__)
             return None
@@ -107,12 +113,20 @@ class IdleModel:
             think=self.thinks,
             tools=prompt.tools,
         )
-        self._stream(request)
+        self._in_steps(request)
+
+    def _in_steps(self, request: ChatRequest) -> str:
+        """Ollama 0.24 reads a prompt to its end after we hang up, so it gets little at a time."""
+        if self.reads_ahead:
+            for beginning in CachedPrompt.unread_beginnings(request):
+                self._stream(beginning)
+        return self._stream(request)
 
     def _stream(self, request: ChatRequest) -> str:
         written, renew_at = "", 0.0
         if not self.may_go_on():
             raise Interrupted
+        CachedPrompt.note(request)
         with closing(in_batches(chat_client().chat(request), LOOK_UP_SECONDS)) as batches:
             for batch in batches:
                 written += "".join(event.text for event in batch if isinstance(event, Text))

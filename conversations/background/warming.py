@@ -4,13 +4,11 @@ import logging
 from contextlib import suppress
 from datetime import timedelta
 
-from django.conf import settings
 from django.utils import timezone
 
-from conversations.background.idle import IdleModel, Interrupted, is_idle, is_quiet
+from conversations.background.idle import IdleModel, Interrupted, can_read_ahead, is_idle, is_quiet
 from conversations.llm.errors import ModelError
 from conversations.memory import QuestionTooLong
-from conversations.model_server import chat_client
 from conversations.models import Assistant, Conversation, Lease
 from conversations.replies.prompts import next_situation
 
@@ -20,8 +18,7 @@ LIKELY_TO_GO_ON = timedelta(minutes=10)
 
 
 def may_warm(assistant: Assistant) -> bool:
-    is_free = chat_client().is_free(assistant.wanted_model)
-    return bool(settings.ADVISOR_WARMING) and is_free and is_idle()
+    return can_read_ahead(assistant) and is_idle()
 
 
 def warm(conversation: Conversation) -> None:

@@ -1,6 +1,7 @@
 from conversations.models.access import ApiToken, Invitation
 from conversations.models.allowance import Allowance
 from conversations.models.assistant import Assistant
+from conversations.models.cached_prompt import CachedPrompt
 from conversations.models.calculation import Calculation
 from conversations.models.claim import Claim, ClaimStep
 from conversations.models.conversation import Conversation
@@ -19,6 +20,7 @@ __all__ = [
     "Allowance",
     "ApiToken",
     "Assistant",
+    "CachedPrompt",
     "Calculation",
     "Claim",
     "ClaimStep",

@@ -16,7 +16,7 @@ from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, Mod
 from conversations.llm.pacing import in_batches
 from conversations.memory import Budget, Prompt, QuestionTooLong
 from conversations.model_server import chat_client
-from conversations.models import Message, ModelStatus, Receipt
+from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
 from conversations.replies import lifecycle, receipts
 from conversations.replies.history import rounds_of
 from conversations.replies.prompts import budget_for, situation_for
@@ -183,6 +183,7 @@ class Generation:
                     self.first_token_after = timezone.now() - self.began_at
                     receipts.note(self.receipt, first_token_after=self.first_token_after)
                 if batch and isinstance(batch[-1], Done):
+                    CachedPrompt.note(request, self.reply.content)
                     return batch[-1]
         raise errors.CutOff
 

@@ -1,12 +1,15 @@
 import threading
+from itertools import pairwise
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from conversations import tasks
 from conversations.background import idle
+from conversations.llm.beginnings import STEP_CHARACTERS
 from conversations.llm.endpoint import Endpoint
-from conversations.models import Fact, Lease, ModelStatus
+from conversations.models import CachedPrompt, Fact, Lease, ModelStatus
 from conversations.services import chat, conversations
 from tests.support.chores import after, fill, reports, text_of
 from tests.support.scripted import Refuse, Say
@@ -59,7 +62,7 @@ def test_opening_a_conversation_warms_it(conversation, model, tell):
 
     assert tell("warm", conversation.pk).status_code == 204
 
-    assert "Turn 2 here" in text_of(model.warmings[0])
+    assert "Turn 2 here" in text_of(model.warmings[-1])
     assert not model.embeds
 
 
@@ -71,8 +74,8 @@ def test_the_empty_page_warms_what_a_new_conversation_begins_with(user, model, t
 
     assert user.conversations.count() == 1
     ask(conversations.start(user), "Hello")
-    assert model.warmings[0]["messages"][0] == model.chats[0]["messages"][0]
-    assert "rent: 1200" in text_of(model.warmings[0])
+    assert model.warmings[-1]["messages"][0] == model.chats[0]["messages"][0]
+    assert "rent: 1200" in text_of(model.warmings[-1])
 
 
 def test_nobody_warms_anothers_conversation(conversation, outsider, client, model, tell):
@@ -109,6 +112,44 @@ def test_warming_is_dropped_for_a_message(transactional_db, conversation, model)
     assert model.hung_up.wait(10)
 
 
+def characters(request):
+    return "".join(message["content"] for message in request["messages"])
+
+
+def test_a_long_prompt_is_read_in_small_steps(conversation, model):
+    fill(conversation, 6)
+
+    tasks.warm(conversation.pk)
+
+    sent = ["", *map(characters, model.warmings)]
+    assert "Turn 6 here" in sent[-1]
+    for shorter, longer in pairwise(sent):
+        assert longer.startswith(shorter)
+        assert len(longer) - len(shorter) <= STEP_CHARACTERS
+
+
+def test_a_cached_prompt_is_not_read_again_until_the_model_has_been_unloaded(
+    conversation, ask, model
+):
+    ask(conversation, "Hello", "Plain words fill this line. " * 100)
+
+    tasks.warm(conversation.pk)
+    assert len(model.warmings) == 1
+
+    CachedPrompt.objects.update(read_at=timezone.now() - CachedPrompt.KEPT_FOR)
+    tasks.warm(conversation.pk)
+    assert len(characters(model.warmings[1])) == STEP_CHARACTERS
+
+
+def test_no_step_follows_a_message(transactional_db, conversation, model):
+    fill(conversation, 6)
+    model.warming = after(lambda: chat.send(conversation, "Hello"), model.warming)
+
+    tasks.warm(conversation.pk)
+
+    assert len(model.warmings) == 1
+
+
 def test_a_chore_is_dropped_for_someone_typing(transactional_db, conversation, ask, model):
     ask(conversation, "My rent is 1200")
     model.structured = after(idle.expect_a_message, lambda _: Say([threading.Event()]))
@@ -131,7 +172,8 @@ def test_chores_wait_while_someone_types_but_not_while_they_look(conversation, a
     chat.send(conversation, "Thanks")
     tasks.answer()
     tasks.chores()
-    assert (len(model.warmings), Fact.objects.count()) == (2, 1)
+    assert Fact.objects.count() == 1
+    assert "Thanks" in text_of(model.warmings[-1])
 
 
 def test_a_failure_is_left_for_the_reply_to_report(conversation, model, tell):

@@ -74,7 +74,7 @@ def test_calls_are_answered_stored_and_accounted_for(ask, conversation, model, c
     assert prompt.tools == (spec_of(Echo),)
     assert {"tools", "rounds"} <= reply.receipt.layer_tokens.keys()
     client.force_login(conversation.owner)
-    assert client.get(conversation.get_absolute_url()).text.count("<summary>Echo") == 3
+    assert client.get(conversation.get_absolute_url()).text.count("<summary>Tool used: Echo") == 3
 
     before = model.chats[-1]["messages"]
     ask(conversation, "Thanks")
