@@ -1,4 +1,4 @@
-"""Invitations and API tokens. A secret is shown once, when it is made."""
+"""Accounts, invitations and API tokens. A secret is shown once, when it is made."""
 
 import secrets
 from datetime import timedelta
@@ -9,12 +9,16 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from conversations.models import ApiToken, Invitation
+from conversations import expiry
+from conversations.models import Allowance, ApiToken, Conversation, Invitation
 from conversations.models.access import digest_of
-from conversations.services.errors import Conflict
+from conversations.recall import facts
+from conversations.services.errors import Conflict, Refused, TooFast
 from conversations.text import one_line
 
 INVITATION_LIFETIME = timedelta(days=7)
+PASSWORD_TRIES = 10
+PASSWORD_TRIES_PERIOD = timedelta(minutes=15)
 
 
 def create_token(user: User, name: str) -> str:
@@ -60,3 +64,21 @@ def join(form: BaseUserCreationForm, invitation: Invitation) -> User:
     form.instance.is_staff = form.instance.is_superuser = invitation.makes_admin
     user: User = form.save()
     return user
+
+
+def confirm_password(user: User, password: str) -> None:
+    """Rationed, or an open browser would allow the guessing that the login page does not."""
+    if wait := Allowance.spend(user.pk, "password", PASSWORD_TRIES, PASSWORD_TRIES_PERIOD):
+        raise TooFast("That was too many tries. Wait a quarter of an hour.", wait)
+    if not user.check_password(password):
+        raise Refused("That is not your password. Try again.")
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    admins = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")
+    if list(admins.select_for_update(no_key=True)) == [user]:
+        raise Conflict("This is the only admin's account. Make someone else an admin first.")
+    facts.lock(user.pk)
+    expiry.purge(Conversation.objects.owned_by(user))
+    User.objects.filter(pk=user.pk).delete()

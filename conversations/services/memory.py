@@ -5,14 +5,14 @@ from django.db import transaction
 from django.db.models import F
 from django.http import Http404
 
-from conversations import expiry, tasks
+from conversations import tasks
 from conversations.memory.subjects import filed_under
 from conversations.models import Assistant, Conversation, Fact, Message, Profile
 from conversations.models.fact import FactQuerySet
 from conversations.models.message import MessageQuerySet
 from conversations.recall import facts, forgetting
 from conversations.replies import lifecycle
-from conversations.services.errors import Conflict, Refused
+from conversations.services.errors import Refused
 from conversations.text import one_line, storable
 
 
@@ -79,16 +79,6 @@ def delete_message(message: Message) -> None:
     # A page takes a turn whose revisions add up to less than before for an older one.
     turn.update(revision=F("revision") + sum(each.revision + 2 for each in deleted))
     _retitle(message.conversation, deleted)
-
-
-@transaction.atomic
-def delete_account(user: User) -> None:
-    admins = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")
-    if list(admins.select_for_update(no_key=True)) == [user]:
-        raise Conflict("This is the only admin's account. Make someone else an admin first.")
-    facts.lock(user.pk)
-    expiry.purge(Conversation.objects.owned_by(user))
-    User.objects.filter(pk=user.pk).delete()
 
 
 def _acceptable(name: str, text: str, limit: int) -> str:

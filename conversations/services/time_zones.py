@@ -19,7 +19,8 @@ def names() -> list[str]:
 def choose(user: User, name: str) -> None:
     if name not in names():
         raise Refused(f"There is no time zone {name[:64]!r}. Use a name such as Asia/Shanghai.")
-    Profile.objects.update_or_create(user=user, defaults={"time_zone": name})
+    if Profile.of(user.pk).time_zone != name:
+        Profile.objects.update_or_create(user=user, defaults={"time_zone": name})
 
 
 def suggest(user: User, name: str) -> None:

@@ -1,9 +1,13 @@
-"""Django's forms that set a password, in fewer words."""
+"""The forms that set a password or an address, in fewer words than Django's own."""
 
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.models import User
+
+from conversations.services import accounts
+from conversations.services.errors import Refused
 
 PASSWORD_HELP = "At least 8 characters. Not a common password, only digits, or like your username."
 
@@ -26,8 +30,29 @@ class AccountForm(Brief, UserCreationForm):
 
 
 class ChangePasswordForm(Brief, PasswordChangeForm):
-    pass
+    def clean_old_password(self) -> str:
+        return _confirmed(self.user, self.cleaned_data["old_password"])
 
 
 class NewPasswordForm(Brief, SetPasswordForm):
     pass
+
+
+class AddressForm(Brief, forms.ModelForm):
+    # Whoever sets the address can take the account, so an open browser is not enough.
+    current_password = forms.CharField(strip=False, widget=forms.PasswordInput)
+
+    class Meta:
+        model = User
+        fields = ["email"]
+
+    def clean_current_password(self) -> str:
+        return _confirmed(self.instance, self.cleaned_data["current_password"])
+
+
+def _confirmed(user: User, password: str) -> str:
+    try:
+        accounts.confirm_password(user, password)
+    except Refused as refusal:
+        raise forms.ValidationError(str(refusal)) from None
+    return password

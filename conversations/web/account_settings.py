@@ -12,8 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from conversations.models import Profile
-from conversations.services import accounts, memory, ownership, time_zones
-from conversations.services.errors import Refused
+from conversations.services import accounts, ownership, time_zones
 from conversations.web.account_forms import ChangePasswordForm
 from conversations.web.requests import UserRequest, private
 
@@ -59,9 +58,8 @@ def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
 def delete_account(request: UserRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "accounts/delete.html")
-    if not request.user.check_password(request.POST.get("password", "")):
-        raise Refused("That is not your password. Try again.")
-    memory.delete_account(request.user)
+    accounts.confirm_password(request.user, request.POST.get("password", ""))
+    accounts.delete_account(request.user)
     logout(request)
     messages.success(request, "Your account was deleted.")
     return redirect("login")

@@ -5,11 +5,9 @@ from datetime import timedelta
 from typing import Any
 
 from axes.utils import reset as lift_lockout
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.forms import PasswordResetForm
-from django.contrib.auth.models import User
 from django.contrib.auth.views import PasswordResetConfirmView, PasswordResetView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,29 +16,16 @@ from django.urls import reverse_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
 from conversations.models import Allowance
-from conversations.web.account_forms import NewPasswordForm
+from conversations.web.account_forms import AddressForm, NewPasswordForm
 from conversations.web.requests import UserRequest, private
 
 MAILS_PER_HOUR = 3
 
 
-class AddressForm(forms.ModelForm):
-    # Whoever sets the address can take the account, so an open browser is not enough.
-    current_password = forms.CharField(strip=False, widget=forms.PasswordInput)
-
-    class Meta:
-        model = User
-        fields = ["email"]
-
-    def clean_current_password(self) -> None:
-        if not self.instance.check_password(self.cleaned_data["current_password"]):
-            raise forms.ValidationError("That is not your password. Try again.")
-
-
 @private
 @sensitive_post_parameters("current_password")
 def change_address(request: UserRequest) -> HttpResponse:
-    form = AddressForm(request.POST or None, instance=request.user, label_suffix="")
+    form = AddressForm(request.POST or None, instance=request.user)
     if not form.is_valid():
         return render(request, "accounts/email.html", {"form": form})
     form.instance.save(update_fields=["email"])

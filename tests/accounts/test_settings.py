@@ -53,6 +53,15 @@ def test_the_account_is_deleted_only_with_its_password(user, outsider, client, d
     assert django_user_model.objects.get() == outsider
 
 
+def test_an_open_browser_allows_few_guesses_at_the_password(user, client):
+    client.force_login(user)
+    for _ in range(accounts.PASSWORD_TRIES):
+        client.post(reverse("password"), {"old_password": "a guess"})
+
+    assert "too many tries" in client.post(reverse("password"), {"old_password": PASSWORD}).text
+    assert client.post(reverse("delete_account"), {"password": PASSWORD}).status_code == 429
+
+
 @pytest.mark.parametrize(
     "path",
     [

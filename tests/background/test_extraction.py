@@ -2,7 +2,7 @@ import pytest
 
 from conversations.background.chores import any_due, do_chores
 from conversations.models import Fact, Message
-from conversations.services import chat, conversations, memory
+from conversations.services import accounts, chat, conversations, memory
 from tests.support.chores import after, reports, text_of
 
 RENT = ("rent", "1200", "my rent is 1200")
@@ -83,7 +83,7 @@ def test_another_users_subjects_are_not_shown(outsider, conversation, ask, model
 RACES = {
     "message": memory.delete_message,
     "conversation": lambda question: conversations.delete(question.conversation),
-    "account": lambda question: memory.delete_account(question.conversation.owner),
+    "account": lambda question: accounts.delete_account(question.conversation.owner),
     "everything": lambda question: memory.forget_everything(question.conversation.owner),
     "switch": lambda question: memory.set_remembers(question.conversation.owner, False),
     "edit": lambda question: chat.stop(chat.edit(question, "Thanks")),

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from conversations.expenses import checks
 from conversations.models import Claim, ExpenseLimit, ExpensePolicy, Profile
-from conversations.services import claims, memory, transfer
+from conversations.services import accounts, claims, transfer
 from conversations.services.errors import Conflict, Refused
 from conversations.transfer import exporting
 from tests.api.conftest import api_for
@@ -170,5 +170,5 @@ def test_claims_are_exported_and_never_imported(user, outsider, file):
 
 def test_claims_go_with_their_owners_account(user, file):
     file()
-    memory.delete_account(user)
+    accounts.delete_account(user)
     assert not Claim.objects.exists()

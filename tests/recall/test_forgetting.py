@@ -15,7 +15,7 @@ from conversations.models.passage import scope_of
 from conversations.recall import index
 from conversations.recall.passages import index_term
 from conversations.replies import receipts
-from conversations.services import chat, conversations, memory, ownership, transcript
+from conversations.services import accounts, chat, conversations, memory, ownership, transcript
 from conversations.services.errors import Refused
 from tests.support.chores import fill, is_for_a_summary, reports, text_of
 from tests.support.scripted import Say
@@ -67,7 +67,7 @@ def test_no_table_holds_a_deleted_secret(told, user, admin_client, settings, way
         case "conversation":
             conversations.delete(conversation)
         case "account":
-            memory.delete_account(user)
+            accounts.delete_account(user)
         case "purge":
             admin_client.post(
                 reverse("admin:conversations_conversation_changelist"),
@@ -219,8 +219,8 @@ def test_an_outsider_can_neither_reach_nor_forget_a_fact(corrected, outsider):
 
 def test_the_last_admin_cannot_delete_their_account(admin_user):
     other = User.objects.create_superuser("other")
-    memory.delete_account(other)
+    accounts.delete_account(other)
 
     with pytest.raises(Refused, match="only admin"):
-        memory.delete_account(admin_user)
+        accounts.delete_account(admin_user)
     assert list(User.objects.all()) == [admin_user]
