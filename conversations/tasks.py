@@ -23,9 +23,13 @@ logger = logging.getLogger(__name__)
 @shared_task
 def answer() -> None:
     generation.answer_waiting()
-    idle.expect_no_message()
     wake(index)
-    wake(chores)
+    if conversation := warming.worth_keeping():
+        idle.expect_a_message(idle.READING_LASTS)
+        wake(warm, str(conversation.pk))
+    else:
+        idle.expect_no_message()
+        wake(chores)
 
 
 @shared_task

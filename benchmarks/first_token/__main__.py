@@ -18,8 +18,10 @@ SETTINGS = {
     "ADVISOR_EMBED_MODEL": "hf:sentence-transformers/all-MiniLM-L6-v2",
     "ADVISOR_REPLY_TOKENS": "160",
 }
-SHARED_TURNS = 6
-ARRIVALS = 4
+WINDOW_TURNS = 10
+BREAK_SECONDS = 150
+SHARED_TURNS = 3
+ARRIVALS = 3
 COUNTS = "print(Message.objects.filter(role='user', mined=True).count(), Summary.objects.count())"
 
 
@@ -37,9 +39,17 @@ def sliding(ollama: str, texts: list[str]) -> list[Wait]:
     """Nothing runs between its turns, so it needs no pauses. It starts on a warm cache too."""
     with talkers(ollama, 0, ADVISOR_WARMING="false") as (user, *_):
         for conversation in (texts[:1], texts):
-            user.start(memory={"policy": "messages", "maxMessages": 20}, temporary=True)
+            user.start(
+                memory={"policy": "messages", "maxMessages": 2 * WINDOW_TURNS}, temporary=True
+            )
             waits = user.talk(conversation)
         return waits
+
+
+def alone(user: Talker, texts: list[str]) -> list[Wait]:
+    """With a break halfway, which background work may use."""
+    half = len(texts) // 2
+    return user.talk(texts[:half]) + user.talk(texts[half:], after=BREAK_SECONDS)
 
 
 def together(first: Talker, second: Talker) -> list[Wait]:
@@ -83,10 +93,14 @@ def report(layered: list[Wait], window: list[Wait]) -> None:
         print("|", " | ".join(map(str, cells)), "|")
     print("\n| Turns | Count | Mean | Worst | Sliding window's mean | Times sooner |")
     print("|---" * 6 + "|")
-    for name, recalls in {"that recall nothing": False, "that carry recalled text": True}.items():
-        chosen = [pair for pair in pairs if bool(pair[0].recalled_tokens) == recalls]
+    plain = [pair for pair in pairs if not pair[0].recalled_tokens]
+    for name, chosen in {
+        "that recall nothing": plain,
+        "the same, once the window slides": [p for p in pairs[WINDOW_TURNS:] if p in plain],
+        "that carry recalled text": [pair for pair in pairs if pair not in plain],
+        "all": pairs,
+    }.items():
         row(name, [ours for ours, _ in chosen], [theirs for _, theirs in chosen])
-    row("all", layered, window)
 
 
 def main() -> None:
@@ -99,7 +113,7 @@ def main() -> None:
 
     window = sliding(options.ollama, texts)
     with talkers(options.ollama, options.pause) as (first, second, newcomer):
-        report(first.talk(texts), window)
+        report(alone(first, texts), window)
         read, summaries = first.stack.run("shell", "-v0", "-c", COUNTS).stdout.split()
         row("two users at once", together(first, second), window[-SHARED_TURNS:])
         idle, busy = (mean(w.seconds for w in each) for each in arrivals(newcomer, [first, second]))

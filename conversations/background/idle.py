@@ -13,6 +13,7 @@ from django.utils import timezone
 from pydantic import BaseModel, ValidationError
 
 from conversations.llm import errors
+from conversations.llm.beginnings import beginnings
 from conversations.llm.messages import ChatMessage, ChatRequest, Text
 from conversations.llm.pacing import in_batches
 from conversations.memory import Prompt
@@ -27,8 +28,9 @@ Answer = TypeVar("Answer", bound=BaseModel)
 LOOK_UP_SECONDS = 0.1
 RENEW_SECONDS = 5
 REPLY_TOKENS = 600
-TYPING = "typing"
+EXPECTED = "message expected"
 TYPING_LASTS = timedelta(seconds=30)
+READING_LASTS = timedelta(seconds=60)
 
 
 class Interrupted(Exception):
@@ -44,16 +46,16 @@ def is_idle() -> bool:
 
 
 def is_quiet() -> bool:
-    """Idle, and nobody is typing either."""
-    return is_idle() and not Lease.objects.filter(name=TYPING, until__gt=timezone.now()).exists()
+    """Idle, and no message is expected either."""
+    return is_idle() and not Lease.objects.filter(name=EXPECTED, until__gt=timezone.now()).exists()
 
 
-def expect_a_message() -> None:
-    Lease.objects.update_or_create(name=TYPING, defaults={"until": timezone.now() + TYPING_LASTS})
+def expect_a_message(within: timedelta = TYPING_LASTS) -> None:
+    Lease.objects.update_or_create(name=EXPECTED, defaults={"until": timezone.now() + within})
 
 
 def expect_no_message() -> None:
-    Lease.objects.filter(name=TYPING).delete()
+    Lease.objects.filter(name=EXPECTED).delete()
 
 
 class IdleModel:
@@ -118,7 +120,8 @@ class IdleModel:
     def _in_steps(self, request: ChatRequest) -> str:
         """Ollama 0.24 reads a prompt to its end after we hang up, so it gets little at a time."""
         if self.reads_ahead:
-            for beginning in CachedPrompt.unread_beginnings(request):
+            cached = CachedPrompt.steps_of(request.model, request.messages, request.tools)
+            for beginning in beginnings(request, cached):
                 self._stream(beginning)
         return self._stream(request)
 

@@ -8,13 +8,14 @@ from django.utils import timezone
 
 from conversations.background.idle import IdleModel, Interrupted, can_read_ahead, is_idle, is_quiet
 from conversations.llm.errors import ModelError
-from conversations.memory import QuestionTooLong
-from conversations.models import Assistant, Conversation, Lease
+from conversations.memory import Prompt, QuestionTooLong
+from conversations.models import Assistant, CachedPrompt, Conversation, Lease, ModelStatus
 from conversations.replies.prompts import next_situation
 
 logger = logging.getLogger(__name__)
 
 LIKELY_TO_GO_ON = timedelta(minutes=10)
+STEPS_SOON_READ = 5
 
 
 def may_warm(assistant: Assistant) -> bool:
@@ -28,13 +29,33 @@ def warm(conversation: Conversation) -> None:
         try:
             if lease:
                 model = IdleModel(conversation.assistant, lease, may_go_on=is_idle)
-                model.read(conversation.policy.build(next_situation(conversation, "")))
+                model.read(_next_prompt(conversation))
         except ModelError as error:
             logger.info("warming failed=%s", error.code)
 
 
 def warm_latest() -> None:
-    """A server may keep only one prompt, so choose the conversation likeliest to be next."""
-    recent = Conversation.objects.filter(last_active_at__gt=timezone.now() - LIKELY_TO_GO_ON)
-    if is_quiet() and (conversation := recent.first()):
+    if is_quiet() and (conversation := _latest()):
         warm(conversation)
+
+
+def worth_keeping() -> Conversation | None:
+    """The latest conversation, if it would take long to read again after a chore displaced it."""
+    conversation = _latest()
+    if conversation is None or not may_warm(conversation.assistant):
+        return None
+    with suppress(QuestionTooLong):
+        prompt = _next_prompt(conversation)
+        model = ModelStatus.of(conversation.assistant.wanted_model).serving
+        if CachedPrompt.steps_of(model, prompt.messages(), prompt.tools) > STEPS_SOON_READ:
+            return conversation
+    return None
+
+
+def _latest() -> Conversation | None:
+    """A server may keep only one prompt, so choose the conversation likeliest to be next."""
+    return Conversation.objects.filter(last_active_at__gt=timezone.now() - LIKELY_TO_GO_ON).first()
+
+
+def _next_prompt(conversation: Conversation) -> Prompt:
+    return conversation.policy.build(next_situation(conversation, ""))

@@ -1,25 +1,33 @@
 """A prompt's ever longer beginnings, for a server to read one after another."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from zlib import crc32
 
-from conversations.llm.messages import ChatMessage, ChatRequest
+from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec
 
 STEP_CHARACTERS = 600
 
 
-def checksums(request: ChatRequest) -> list[int]:
+def checksums(messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> list[int]:
     """One for each whole step, of everything up to its end."""
-    text = "".join(message.content for message in request.messages)
+    text = "".join(message.content for message in messages)
     ends = range(STEP_CHARACTERS, len(text) + 1, STEP_CHARACTERS)
     steps = (text[end - STEP_CHARACTERS : end].encode() for end in ends)
-    tools = crc32(" ".join(tool.name for tool in request.tools).encode())
-    return list(accumulate(steps, lambda before, step: crc32(step, before), initial=tools))[1:]
+    names = crc32(" ".join(tool.name for tool in tools).encode())
+    return list(accumulate(steps, lambda before, step: crc32(step, before), initial=names))[1:]
 
 
-def beginning(request: ChatRequest, steps: int) -> ChatRequest:
-    messages, room = [], steps * STEP_CHARACTERS
+def beginnings(request: ChatRequest, cached_steps: int) -> Iterator[ChatRequest]:
+    """Sending one that is cached already would make the server drop all that follows it."""
+    length = sum(len(message.content) for message in request.messages)
+    for end in range((cached_steps + 1) * STEP_CHARACTERS, length + 1, STEP_CHARACTERS):
+        yield _beginning(request, end)
+
+
+def _beginning(request: ChatRequest, room: int) -> ChatRequest:
+    messages = []
     for message in request.messages:
         if room > 0:
             messages.append(replace(message, content=message.content[:room]))

@@ -1,12 +1,10 @@
-from collections.abc import Iterator
-from dataclasses import replace
 from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
 
-from conversations.llm.beginnings import beginning, checksums
-from conversations.llm.messages import ChatMessage, ChatRequest
+from conversations.llm.beginnings import checksums
+from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec
 
 
 class CachedPrompt(models.Model):
@@ -21,24 +19,20 @@ class CachedPrompt(models.Model):
     def __str__(self) -> str:
         return self.model
 
-    @classmethod
-    def note(cls, request: ChatRequest, reply: str = "") -> None:
+    @staticmethod
+    def note(request: ChatRequest, reply: str = "") -> None:
         # Reasoning is not sent back, so the cached form of such a reply is of no use.
-        if not request.think:
-            messages = [*request.messages, ChatMessage("assistant", reply)]
-            request = replace(request, messages=messages)
-        cls.objects.bulk_create(
-            [cls(model=request.model, checksums=checksums(request))],
+        messages = [*request.messages, ChatMessage("assistant", "" if request.think else reply)]
+        CachedPrompt.objects.bulk_create(
+            [CachedPrompt(model=request.model, checksums=checksums(messages, request.tools))],
             update_conflicts=True,
             unique_fields=["model"],
             update_fields=["checksums", "read_at"],
         )
 
     @classmethod
-    def unread_beginnings(cls, request: ChatRequest) -> Iterator[ChatRequest]:
-        """Sending one that is cached already would make the server drop all that follows it."""
-        fresh = cls.objects.filter(model=request.model, read_at__gt=timezone.now() - cls.KEPT_FOR)
+    def steps_of(cls, model: str, messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> int:
+        """How many of a prompt's steps are cached."""
+        fresh = cls.objects.filter(model=model, read_at__gt=timezone.now() - cls.KEPT_FOR)
         cached = fresh.values_list("checksums", flat=True).first() or []
-        for steps, checksum in enumerate(checksums(request), 1):
-            if checksum not in cached:
-                yield beginning(request, steps)
+        return len(set(cached) & set(checksums(messages, tools)))

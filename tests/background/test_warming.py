@@ -2,6 +2,7 @@ import threading
 from itertools import pairwise
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
@@ -174,6 +175,23 @@ def test_chores_wait_while_someone_types_but_not_while_they_look(conversation, a
     tasks.chores()
     assert Fact.objects.count() == 1
     assert "Thanks" in text_of(model.warmings[-1])
+
+
+@pytest.mark.parametrize(("turns", "waits"), [(0, False), (5, True)])
+def test_chores_leave_a_long_prompt_in_the_cache_while_its_user_reads(
+    conversation, model, turns, waits
+):
+    fill(conversation, turns)
+    model.structured = RENT
+    chat.send(conversation, "My rent is 1200")
+
+    tasks.answer()
+    tasks.chores()
+    assert Fact.objects.exists() != waits
+
+    Lease.objects.update(until=F("until") - idle.READING_LASTS)
+    tasks.chores()
+    assert Fact.objects.exists()
 
 
 def test_a_failure_is_left_for_the_reply_to_report(conversation, model, tell):
