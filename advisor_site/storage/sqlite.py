@@ -23,6 +23,9 @@ def migrations_in(path: Path) -> set[tuple[str, str]]:
         with _reading(path) as backup:
             if backup.execute("PRAGMA integrity_check").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError("it is damaged")
+            # SQLite reads the missing end of a page as zeros, which can pass that check.
+            if path.stat().st_size % backup.execute("PRAGMA page_size").fetchone()[0]:
+                raise sqlite3.DatabaseError("it is cut short")
             return set(backup.execute("SELECT app, name FROM django_migrations"))
     except sqlite3.DatabaseError as error:
         raise CommandError(f"{path} is not a usable backup: {error}. Choose another.") from None
