@@ -15,7 +15,7 @@ from django.db import connection, connections
 from advisor_site.celery import app
 from advisor_site.stack.database import watch_database
 from advisor_site.stack.ollama import configured_ollama
-from advisor_site.stack.signals import until_signalled
+from advisor_site.stack.signals import until_signalled, wait_for
 from advisor_site.stack.web import WebServer
 from advisor_site.stack.worker import WorkerProcess
 from conversations.preparation import Preparer, Server
@@ -72,7 +72,7 @@ def serve_web(host: str, port: int, say: Say) -> None:
 def keep_schedule() -> None:
     watch_database()
     with until_signalled(), configured_ollama() as ollama:
-        start_schedule(ollama).join()
+        wait_for(start_schedule(ollama))
 
 
 def start_schedule(ollama: Server) -> Thread:

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Event
+from threading import Event, Thread
 
 from django.conf import settings
 
@@ -37,6 +37,12 @@ def until_signalled() -> Iterator[None]:
         status = 0
     sys.stdout.flush()
     os._exit(status)  # An ordinary exit would wait for every thread, however long it is stuck.
+
+
+def wait_for(thread: Thread) -> None:
+    """A plain `join` would sleep through a signal that the system hands to another thread."""
+    while thread.is_alive():
+        thread.join(0.5)
 
 
 def wait_while(is_busy: Callable[[], bool]) -> None:

@@ -22,7 +22,7 @@ from django.db import DatabaseError, connection
 
 from advisor_site.celery import app
 from advisor_site.stack.database import watch_database
-from advisor_site.stack.signals import hurry, until_signalled, wait_while
+from advisor_site.stack.signals import hurry, until_signalled, wait_for, wait_while
 from conversations.replies.shift import shift
 
 logger = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def work(*, supervised: bool) -> None:
         consumer = Thread(target=worker.start, daemon=True)
         try:
             consumer.start()
-            consumer.join()
+            wait_for(consumer)
         finally:
             end_shift()
 
