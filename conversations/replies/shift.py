@@ -6,6 +6,7 @@ from threading import Lock
 
 from conversations.models import Message
 from conversations.replies import lifecycle
+from conversations.replies.pool import share_connection
 
 
 class Shift:
@@ -44,6 +45,7 @@ class Shift:
                 lifecycle.fail(reply, "interrupted", lifecycle.INTERRUPTED)
 
     def _claim(self) -> Message | None:
+        share_connection()  # Whoever has the lock may be waiting for one.
         with self._claiming:
             reply = lifecycle.claim_next() if self._is_open else None
             if reply:

@@ -2,12 +2,11 @@
 
 import time
 
-from django.db import connection
-
 from conversations.llm.messages import Event, Reasoning, Text
 from conversations.llm.reasoning import split_reasoning
 from conversations.models import Message
 from conversations.replies import lifecycle
+from conversations.replies.pool import share_connection
 from conversations.text import storable
 
 # Also how long Stop can take to reach a model that is silent.
@@ -59,7 +58,7 @@ class ReplyWriter:
     def keep_claim(self) -> None:
         if time.monotonic() - self.saved_at >= HEARTBEAT_SECONDS:
             self._write()
-        _share_connection()
+        share_connection()
 
     def pause(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -70,13 +69,7 @@ class ReplyWriter:
     def _write(self, **fields: str) -> None:
         lifecycle.write(self.reply, **fields)
         self.saved_at = time.monotonic()
-        _share_connection()
-
-
-def _share_connection() -> None:
-    """There may be many more replies under way than connections in the pool."""
-    if getattr(connection, "pool", None) and not connection.in_atomic_block:
-        connection.close()
+        share_connection()
 
 
 def _ease_off(save_took: float) -> None:
