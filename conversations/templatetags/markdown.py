@@ -1,12 +1,11 @@
 """A model's Markdown as HTML that can neither run nor fetch anything."""
 
-import re
 from collections.abc import Sequence
 from html import unescape
 from typing import Any
 
 from django import template
-from django.utils.html import escape
+from django.utils.html import escape, strip_tags
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
@@ -68,4 +67,4 @@ def markdown(text: str) -> SafeString:
 
 def without_markup(text: str) -> str:
     """The words alone, for an excerpt."""
-    return unescape(re.sub("<[^>]*>", "", parser.render(text)))
+    return unescape(strip_tags(parser.render(text)))
