@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import accumulate
 from zlib import crc32
 
-from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec
+from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec, as_sent
 
 STEP_CHARACTERS = 600
 
 
 def checksums(messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> list[int]:
     """One for each whole step, of everything up to its end."""
-    text = "".join(message.content for message in messages)
+    text = "".join(message.content for message in as_sent(messages, tools))
     ends = range(STEP_CHARACTERS, len(text) + 1, STEP_CHARACTERS)
     steps = (text[end - STEP_CHARACTERS : end].encode() for end in ends)
     names = crc32(" ".join(tool.name for tool in tools).encode())

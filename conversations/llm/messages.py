@@ -74,6 +74,16 @@ def calls_as_text(messages: list[ChatMessage]) -> list[ChatMessage]:
     return plain
 
 
+def as_sent(messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> list[ChatMessage]:
+    """Past calls become text where no tools are offered, since a template may drop them."""
+    if tools or not any(message.answers for message in messages):
+        return messages
+    plain = calls_as_text(messages)
+    # Warming ends with a blank question, without which the last reply would be continued.
+    is_lost = messages[-1].role == "user" and plain[-1].role != "user"
+    return [*plain, messages[-1]] if is_lost else plain
+
+
 @dataclass(frozen=True)
 class ChatRequest:
     model: str
@@ -86,6 +96,9 @@ class ChatRequest:
     schema: dict[str, Any] | None = None
     """A JSON schema that the reply must follow."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "messages", as_sent(self.messages, self.tools))
+
 
 @dataclass(frozen=True)
 class ModelInfo:
@@ -93,6 +106,8 @@ class ModelInfo:
     can_think: bool = False
     can_use_tools: bool | None = False
     """None when only trying will tell."""
+    parameters: int | None = None
+    """The model's size, where the server tells it."""
 
 
 @dataclass(frozen=True)

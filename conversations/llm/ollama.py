@@ -80,6 +80,7 @@ class Ollama:
                 context_tokens=details.get(f"{details.get('general.architecture')}.context_length"),
                 can_think="thinking" in shown.get("capabilities", []),
                 can_use_tools="tools" in shown.get("capabilities", []),
+                parameters=details.get("general.parameter_count"),
             )
 
     def embed(self, model: str, texts: list[str], seconds: float) -> list[list[float]]:

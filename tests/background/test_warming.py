@@ -13,7 +13,7 @@ from conversations.llm.endpoint import Endpoint
 from conversations.models import CachedPrompt, Fact, Lease, ModelStatus
 from conversations.services import chat, conversations
 from tests.support.chores import after, fill, reports, text_of
-from tests.support.scripted import Refuse, Say
+from tests.support.scripted import Refuse, Say, calling
 
 RENT = reports(("rent", "1200", "My rent is 1200"))
 
@@ -56,6 +56,19 @@ def test_every_prompt_has_been_sent_ahead_across_steps_facts_and_summaries(
     system = model.last_prompt()[0][1]
     assert "rent: 1200" in system
     assert "Summary" in system
+
+
+def test_past_calls_are_warmed_as_the_text_that_a_reply_sends(conversation, ask, model):
+    model.capabilities = ["tools"]
+    payoff = calling("debt_payoff", debts=[{"balance": 12000, "apr": 22}], monthly_payment=500)
+    ask(conversation, "I owe 12000 at 22% and pay 500 a month", Say([payoff]), "Some years.")
+    model.capabilities = []
+
+    tasks.warm(conversation.pk)
+    ask(conversation, "Thanks")
+
+    assert all_but_the_question(model.warmings[-1]) == all_but_the_question(model.chats[-1])
+    assert "tool" not in dict(model.last_prompt())
 
 
 def test_opening_a_conversation_warms_it(conversation, model, tell):

@@ -88,6 +88,17 @@ def test_a_history_with_calls_is_accepted_without_tools(anywhere):
     assert text_of(chat(messages=WITH_CALLS))
 
 
+def test_past_calls_are_text_where_no_tools_are_offered(model):
+    chat(messages=WITH_CALLS)
+    assert "tool" not in dict(model.last_prompt())
+    assert "Error: not JSON" in str(model.last_prompt())
+
+
+def test_only_ollama_tells_a_models_size(anywhere, provider):
+    size = chat_client().describe(REQUEST.model).parameters
+    assert size > 100_000_000 if provider == "ollama" else size is None
+
+
 def test_a_model_without_tools_is_known_as_such_after_one_try(anywhere):
     with pytest.raises(errors.NoTools):
         chat(tools=(ADD,))

@@ -84,6 +84,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.missing = set()
         self.context_tokens = 8192
         self.capabilities = ["completion"]
+        self.parameters = 8_190_735_360
         self.key = None
         """If set, the hosted APIs want it."""
         self.requests = []
@@ -149,7 +150,11 @@ class Handler(BaseHTTPRequestHandler):
         return False
 
     def show(self, body):
-        details = {"general.architecture": "x", "x.context_length": self.server.context_tokens}
+        details = {
+            "general.architecture": "x",
+            "general.parameter_count": self.server.parameters,
+            "x.context_length": self.server.context_tokens,
+        }
         self.answer(200, {"capabilities": self.server.capabilities, "model_info": details})
 
     def embed(self, body):
