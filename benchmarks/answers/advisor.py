@@ -1,0 +1,91 @@
+"""A case as Advisor answers it, with this process doing the workers' jobs."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.test import Client
+from django.utils import timezone
+
+from benchmarks.answers.cases import Case, Draft, acknowledged
+from benchmarks.answers.outcome import Outcome, Turn
+from benchmarks.sandbox import index_everything, user_with
+from conversations.background import chores, extraction
+from conversations.models import Claim, Conversation, Message
+from conversations.replies import generation
+from conversations.services import accounts, chat, conversations
+
+
+def play(case: Case, clock: Callable[[], float]) -> Outcome:
+    user = _user_with_a_past(case)
+    facts = list(user.facts.current().values_list("subject", "value"))
+    conversation = conversations.start(user, case.assistant)
+    turns = [_answer(conversation, text, clock) for text in case.say]
+    # Or the next case's chores would spend the model on them.
+    Message.objects.update(mined=True)
+    return Outcome(turns, facts)
+
+
+def _user_with_a_past(case: Case) -> User:
+    """The earlier conversations are a day apart, and have been indexed and read for facts."""
+    past = [
+        {
+            "assistant": case.assistant,
+            "createdAt": (timezone.now() + timedelta(days)).isoformat(),
+            "messages": acknowledged(texts),
+        }
+        for days, texts in enumerate(case.earlier, -len(case.earlier))
+    ]
+    user = user_with(f"{case.kind}-{case.name}", past)
+    if past:
+        Message.objects.owned_by(user).update(mined=False)
+        index_everything()
+        chores.do_chores()
+        if extraction.due().exists():
+            raise SystemExit("Some messages were not read for facts. Check the chat model.")
+    return user
+
+
+def _answer(conversation: Conversation, text: str, clock: Callable[[], float]) -> Turn:
+    cards_before, began = _cards(conversation), clock()
+    reply = chat.send(conversation, text)
+    generation.answer_waiting()
+    seconds = clock() - began
+    reply.refresh_from_db()
+    claim = Claim.objects.filter(conversation=conversation).first() or Claim()
+    return Turn(
+        reply=reply.content,
+        failure="" if reply.status == Message.Status.DONE else reply.error_code or reply.status,
+        question=" ".join(getattr(call, "question", "") for call in reply.tool_calls.all()).strip(),
+        cards=[card for pk, card in _cards(conversation).items() if card != cards_before.get(pk)],
+        draft=Draft.model_validate(claim, from_attributes=True),
+        sourced=[
+            (figure["text"], _text_of(figure["source"], conversation))
+            for figure in _figures(reply)
+            if figure["source"]
+        ],
+        seconds=seconds,
+    )
+
+
+def _cards(conversation: Conversation) -> dict[int, dict[str, Any]]:
+    return {card.pk: {"kind": card.kind, **card.inputs} for card in conversation.calculations.all()}
+
+
+def _figures(reply: Message) -> list[dict[str, Any]]:
+    token = accounts.create_token(reply.conversation.owner, "benchmark")
+    client = Client(headers={"Authorization": f"Bearer {token}", "Host": "localhost"})
+    page = client.get(f"/api/advisor/sessions/{reply.conversation_id}/messages").json()
+    return page["messages"][-1].get("figures", [])
+
+
+def _text_of(source: dict[str, Any], conversation: Conversation) -> str:
+    owner = conversation.owner
+    if source["kind"] == "message":
+        texts = Message.objects.owned_by(owner).filter(role="user").values_list("content")
+    elif source["kind"] == "fact":
+        texts = owner.facts.values_list("value")
+    else:
+        texts = conversation.messages.values_list("tool_calls__arguments", "tool_calls__result")
+    return "\n".join(text or "" for row in texts for text in row)

@@ -1,0 +1,27 @@
+"""What the user ends up with, in the same shape for either way of answering."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from benchmarks.answers.cases import Draft
+
+
+@dataclass
+class Turn:
+    reply: str = ""
+    failure: str = ""
+    question: str = ""
+    """What code asked for, in place of running a tool."""
+    cards: list[dict[str, Any]] = field(default_factory=list)
+    """The kind and inputs of those that it made or changed."""
+    draft: Draft = field(default_factory=Draft)
+    sourced: list[tuple[str, str]] = field(default_factory=list)
+    """Each figure that is shown with a source, and that source's text."""
+    seconds: float = 0
+
+
+@dataclass
+class Outcome:
+    turns: list[Turn]
+    facts: list[tuple[str, str]] = field(default_factory=list)
+    """The subject and value of each current one."""
