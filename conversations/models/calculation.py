@@ -14,10 +14,14 @@ class CalculationQuerySet(models.QuerySet["Calculation"]):
     def by_hand(self) -> Self:
         return self.filter(call=None)
 
+    def in_view(self) -> Self:
+        """Without those that were forgotten, or replaced along with their reply."""
+        standing = Q(call=None) | Q(call__reply__forgotten=False, call__reply__replaced_at=None)
+        return self.filter(standing, forgotten=False)
+
     def news(self) -> Self:
         """What a model may be shown and cannot find in history, the latest first."""
-        in_view = Q(call=None) | Q(call__reply__forgotten=False, call__reply__replaced_at=None)
-        return self.filter(in_view, forgotten=False).exclude(edited_at=None).order_by("-edited_at")
+        return self.in_view().exclude(edited_at=None).order_by("-edited_at")
 
 
 class Calculation(models.Model):

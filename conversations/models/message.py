@@ -1,5 +1,6 @@
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -66,6 +67,9 @@ class Message(models.Model):
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each visible change.")
     heartbeat_at = models.DateTimeField(null=True, blank=True)
     lap = models.PositiveIntegerField(default=0, help_text="The queue serves each user once a lap.")
+    figure_sources = models.JSONField(
+        null=True, blank=True, help_text="Offsets and ids. Null if its figures were never checked."
+    )
 
     recallable = models.BooleanField(default=True, help_text="Long-term memory was on for it.")
     forgotten = models.BooleanField(default=False, help_text="Kept in history, and never sent.")
@@ -73,6 +77,9 @@ class Message(models.Model):
     mined = models.BooleanField(default=False, help_text="It has been read for facts.")
 
     objects = MessageQuerySet.as_manager()
+
+    figures: Sequence[Any] = ()
+    """Filled by `replies.figures.attach`."""
 
     class Meta:
         ordering = ["turn", "id"]

@@ -17,7 +17,7 @@ from conversations.llm.pacing import in_batches
 from conversations.memory import Budget, Prompt, QuestionTooLong
 from conversations.model_server import chat_client
 from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
-from conversations.replies import lifecycle, receipts
+from conversations.replies import figures, lifecycle, receipts
 from conversations.replies.history import rounds_of
 from conversations.replies.prompts import budget_for, situation_for
 from conversations.replies.shift import shift
@@ -84,6 +84,7 @@ class Generation:
             raise errors.EndlessCalls(MAX_ROUNDS)
         if not self.reply.content:
             raise errors.EmptyReply
+        figures.record(self.reply)
         lifecycle.finish(self.reply, cut_short=done.cut_short)
 
     def _wait_for_model(self) -> str:

@@ -1,0 +1,214 @@
+"""Deciding whether a reply's figure has a source. When in doubt, it has none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from conversations.finance.currencies import codes_for
+from conversations.finance.figures import Figure, Kind, find_figures
+from conversations.replies.figures import cues
+from conversations.replies.figures.cues import Role
+from conversations.replies.figures.mentions import Mention, topic_of
+
+ROUNDING = Decimal("0.02")
+"""The most by which rounding may move a figure. So 1.5k can be 1,509.86, and 2k cannot."""
+ROUNDING_OF_RATES = Decimal("0.005")
+LOOSELY = Decimal("0.1")
+RESULTS = Role.PAYMENT | Role.INTEREST | Role.TOTAL | Role.SAVING | Role.TIME
+
+
+class SourceKind(StrEnum):
+    MESSAGE = "message"
+    FACT = "fact"
+    CALCULATION = "calculation"
+    CLAIM = "claim"
+
+
+class Pointer(NamedTuple):
+    kind: SourceKind
+    id: int
+
+
+@dataclass(frozen=True)
+class Known:
+    """A figure that a reply may draw on."""
+
+    mention: Mention
+    source: Pointer
+    is_input: bool = False
+    """Of a card."""
+    is_of_this_turn: bool = False
+    is_outdated: bool = False
+
+    @property
+    def card(self) -> Pointer | None:
+        return self.source if self.source.kind is SourceKind.CALCULATION else None
+
+
+class Verdict(NamedTuple):
+    source: Pointer | None = None
+    contradicts: Pointer | None = None
+
+
+def judge(said: Mention, evidence: Sequence[Known]) -> Verdict:
+    """`evidence` has the best sources first."""
+    alike = [known for known in evidence if known.mention.figure.kind is said.figure.kind]
+    equal = [known for known in alike if same_value(said, known.mention.figure)]
+    fitting = [
+        known
+        for known in equal
+        if _fits(said, known)
+        and _stands(said, known, evidence)
+        and not _is_outdone(said, known, alike)
+    ]
+    if any(known.card and known.is_of_this_turn for known in fitting):
+        return Verdict(fitting[0].source)
+    if any(known.card for known in equal) and not any(known.card for known in fitting):
+        # A card knows it as something else, which a bare mention of it does not overrule.
+        fitting = [known for known in fitting if _affinity(said, known.mention)]
+    card = _contradicted(said, alike)
+    if card and not any(_is_about_something_else(said, known) for known in fitting):
+        return Verdict(contradicts=card)
+    return Verdict(fitting[0].source if fitting else None)
+
+
+def same_value(said: Mention, known: Figure) -> bool:
+    strict = said.figure.kind is Kind.RATE and not said.is_hedged
+    tolerance = ROUNDING_OF_RATES if strict else ROUNDING
+    if len(said.figure.readings) > 1 < len(known.readings):
+        return said.figure.readings == known.readings
+    # Of a source that can be read two ways, neither reading is vouched for.
+    return len(known.readings) == 1 and any(
+        abs(value - known.value) <= min(_step(said, value) / 2, abs(known.value) * tolerance)
+        for value in said.figure.readings
+    )
+
+
+def _step(said: Mention, value: Decimal) -> Decimal:
+    """What it was rounded to. Only after a hedge do its final zeros count as rounding."""
+    zeros = Decimal(10) ** int(value.normalize().as_tuple().exponent)
+    return max(said.figure.step, zeros) if said.is_hedged else said.figure.step
+
+
+def same_currency(one: Figure, other: Figure) -> bool:
+    """True too if either names none."""
+    return not (one.signs and other.signs) or bool(codes_for([*one.signs, *other.signs]))
+
+
+def _fits(said: Mention, known: Known) -> bool:
+    """Whether the two can be the same thing."""
+    source = known.mention
+    if not same_currency(said.figure, source.figure):
+        return False
+    if said.role and source.role and not said.role & source.role:
+        return False
+    if said.period and said.period != source.period:
+        is_lump_sum = source.role in cues.LUMP_SUMS if source.role else known.is_input
+        if source.period or is_lump_sum:
+            return False
+    if known.card or known.is_of_this_turn or said.figure.kind is not Kind.AMOUNT:
+        return True
+    is_named = said.role or (said.topic and cues.NAMED_AS_YOURS.search(said.lead))
+    if is_named and source.topic and not _affinity(said, source):
+        return bool(topic_of(said.sentence) & topic_of(source.sentence))
+    return True
+
+
+def _stands(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
+    """What was not the user's own present figure is a source only if the reply says as much."""
+    ours, theirs = said.clause, known.mention.clause
+    looks_back = bool(cues.LOOKING_BACK.search(said.lead))
+    if known.is_outdated:
+        return looks_back or _names_its_inputs(said, known, evidence)
+    if not (ours and theirs):
+        return True
+    is_asserted = cues.YOURS.search(said.before) and not cues.CONDITIONAL.search(said.sentence)
+    return not (
+        (theirs.of_another and not _is_of_the_same_person(said, known.mention))
+        or (theirs.negated != ours.negated)
+        or (theirs.past and not (ours.past or looks_back))
+        or (theirs.supposed and is_asserted)
+        or (ours.of_another and not theirs.of_another)
+    )
+
+
+def _is_of_the_same_person(said: Mention, source: Mention) -> bool:
+    return bool(said.clause and said.clause.of_another)
+
+
+def _names_its_inputs(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
+    """An earlier card still answers for its own inputs, as in "at 6% it is 1,798.65"."""
+    if not known.card:
+        return False
+    inputs = [each for each in evidence if each.is_input]
+    its_own = {_key(each.mention.figure) for each in inputs if each.source == known.source}
+    current = {_key(each.mention.figure) for each in inputs if not each.is_outdated}
+    named = {_key(figure) for figure in find_figures(said.sentence)}
+    is_compared = not known.is_input or bool(named - its_own - current or len(named) > 1)
+    return is_compared and bool(named & (its_own - current))
+
+
+def _key(figure: Figure) -> tuple[Kind, tuple[Decimal, ...]]:
+    return figure.kind, figure.readings
+
+
+def _affinity(said: Mention, source: Mention) -> int:
+    return bool(said.role & source.role) + len(said.topic & source.topic)
+
+
+def _is_outdone(said: Mention, known: Known, alike: Sequence[Known]) -> bool:
+    """Whether its words suit another figure better, on the same card or among the user's own."""
+    best = {True: 0, False: 0}
+    for other in alike:
+        is_equal = same_value(said, other.mention.figure)
+        if other.card == known.card and (is_equal or _is_current(other)):
+            best[is_equal] = max(best[is_equal], _affinity(said, other.mention))
+    return best[False] > best[True]
+
+
+def _is_current(known: Known) -> bool:
+    clause = known.mention.clause
+    return bool(known.card) or (not known.is_outdated and (not clause or clause.is_own_fact))
+
+
+def _contradicted(said: Mention, alike: Sequence[Known]) -> Pointer | None:
+    """The reply's own card, if this is given as one of its results and is none of them."""
+    role = said.role
+    if said.period == "month" and (Role.PAYMENT in role or not (role or said.topic)):
+        role = Role.PAYMENT
+    if len(role) != 1 or role not in RESULTS or said.figure.kind is Kind.RATE or _is_aside(said):
+        return None
+    results = [
+        known
+        for known in alike
+        if known.card and known.is_of_this_turn and role in known.mention.role
+        if said.period in ("", known.mention.period)
+    ]
+    if not results or any(_is_near(said, known.mention.figure) for known in results):
+        return None
+    return results[0].source
+
+
+def _is_aside(said: Mention) -> bool:
+    if said.clause and (said.clause.of_another or said.clause.negated or said.clause.past):
+        return True
+    nearby = f"{said.before} {cues.JOINT.split(said.after)[0]}"
+    return bool(cues.BOUND.search(said.lead) or cues.ALTERNATIVE.search(nearby))
+
+
+def _is_near(said: Mention, result: Figure) -> bool:
+    """Too loose to be sourced, perhaps, but no reason for an alarm."""
+    slack = abs(result.readings[0]) * LOOSELY if said.is_hedged else 0
+    return any(
+        abs(value - result.readings[0]) < max(said.figure.step, slack)
+        for value in said.figure.readings
+    )
+
+
+def _is_about_something_else(said: Mention, known: Known) -> bool:
+    """Such as the user's car payment, beside a card for a mortgage."""
+    if known.card:
+        return known.is_outdated or bool(said.role & known.mention.role)
+    return bool(said.role & known.mention.role and said.topic & known.mention.topic)
