@@ -169,6 +169,7 @@ class Keeper:
         stored = ModelStatus.objects.filter(name=self.name).first()
         if info:
             status.context_tokens, status.can_use_tools = info.context_tokens, info.can_use_tools
+            status.is_small = info.is_small
             if info.can_use_tools is None:  # Presumed, until a reply has found otherwise.
                 status.can_use_tools = stored is None or stored.can_use_tools is not False
         if stored is None or model_to_dict(stored) != model_to_dict(status):

@@ -11,3 +11,8 @@ def storable(text: str) -> str:
 def one_line(text: str, length: int) -> str:
     line = " ".join(storable(text).split())
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def listed(items: list[str]) -> str:
+    """a, b and c"""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

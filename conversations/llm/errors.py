@@ -164,6 +164,8 @@ class NoTools(Rejected):
 
 
 class EndlessCalls(ModelError):
+    """For a caller's own loop. In a reply, calls that go round in circles only end the tools."""
+
     code = "endless_calls"
 
     def __init__(self, rounds: int) -> None:

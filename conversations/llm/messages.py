@@ -109,6 +109,11 @@ class ModelInfo:
     parameters: int | None = None
     """The model's size, where the server tells it."""
 
+    @property
+    def is_small(self) -> bool:
+        """Too small to be trusted with choosing a tool or copying a figure."""
+        return self.parameters is not None and self.parameters < 4 * 10**9
+
 
 @dataclass(frozen=True)
 class Text:

@@ -29,6 +29,7 @@ class ModelStatus(models.Model):
     )
     context_tokens = models.PositiveIntegerField(null=True, blank=True)
     can_use_tools = models.BooleanField(null=True, blank=True, help_text="Empty until known.")
+    is_small = models.BooleanField(default=False, help_text="Too small to choose tools well.")
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:

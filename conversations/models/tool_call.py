@@ -10,7 +10,9 @@ class ToolCall(models.Model):
     reply = models.ForeignKey(Message, models.CASCADE, related_name="tool_calls")
     round = models.PositiveSmallIntegerField(help_text="Shared by calls that were made together.")
     name = models.CharField(max_length=64)
-    arguments = models.TextField(help_text="JSON as the model wrote it.")
+    arguments = models.TextField(help_text="JSON, as code read it or a model wrote it.")
+    origins = models.TextField(blank=True, help_text="Which of the user's figures went where.")
+    question = models.TextField(blank=True, help_text="What the user must still say.")
     result = models.TextField(blank=True)
     failed = models.BooleanField(default=False)
 

@@ -12,16 +12,15 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from conversations.llm import errors
-from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ModelInfo
+from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ModelInfo, ToolSpec
 from conversations.llm.pacing import in_batches
 from conversations.memory import Budget, Prompt, QuestionTooLong
 from conversations.model_server import chat_client
 from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
 from conversations.replies import figures, lifecycle, receipts
-from conversations.replies.history import rounds_of
-from conversations.replies.prompts import budget_for, situation_for
+from conversations.replies.prompts import budget_for, offered, situation_for
 from conversations.replies.shift import shift
-from conversations.replies.tool_rounds import MAX_ROUNDS, run_round
+from conversations.replies.tool_use import ToolUse
 from conversations.replies.writer import ReplyWriter
 from conversations.text import storable
 
@@ -58,6 +57,7 @@ def answer(reply: Message) -> None:
 class Generation:
     receipt: Receipt
     prompt: Prompt
+    tools: ToolUse
 
     def __init__(self, reply: Message) -> None:
         self.reply = reply
@@ -67,23 +67,23 @@ class Generation:
         self.began_at = timezone.now()
         self.first_token_after: timedelta | None = None
         self.rounds: tuple[ChatMessage, ...] = ()
+        self.withdrawn: set[str] = set()
         self.calls: list[Call] = []
 
     def run(self) -> None:
         self.model = self._wait_for_model()
         self.info = self._with_retries(self._describe_model)
-        if self.info.can_use_tools is not None:
-            self._note_tools(self.info.can_use_tools)
+        self._note_model(self.info.can_use_tools)
         self._build_prompt(budget_for(self.info.context_tokens))
-        done = self._generate()
-        for number in range(MAX_ROUNDS):
-            if self.calls:
-                self._use_tools(number)
-                done = self._generate()
-        if self.calls:
-            raise errors.EndlessCalls(MAX_ROUNDS)
-        if not self.reply.content:
-            raise errors.EmptyReply
+        self.tools = ToolUse(self.reply, self.prompt)
+        self.tools.begin(self.situation)
+        if self.tools.preface:
+            self.writer.say(self.tools.preface)
+        if self.info.is_small and (report := self.tools.report()):
+            self.writer.say(report)
+            done = Done()
+        else:
+            done = self._converse()
         figures.record(self.reply)
         lifecycle.finish(self.reply, cut_short=done.cut_short)
 
@@ -101,12 +101,13 @@ class Generation:
             status.filter(state=ModelStatus.State.READY).delete()
             raise
 
-    def _note_tools(self, can_use_tools: bool) -> None:
-        """For the page's notice and for previews, which do not ask the server."""
+    def _note_model(self, can_use_tools: bool | None) -> None:
+        """For previews and warming, which do not ask the server."""
         self.info = replace(self.info, can_use_tools=can_use_tools)
+        known = {"can_use_tools": can_use_tools, "is_small": self.info.is_small}
         status = ModelStatus.objects.filter(name=self.assistant.wanted_model)
-        if outdated := status.exclude(can_use_tools=can_use_tools):
-            outdated.update(can_use_tools=can_use_tools)
+        if can_use_tools is not None and (outdated := status.exclude(**known)):
+            outdated.update(**known)
 
     def _build_prompt(self, budget: Budget) -> None:
         situation = situation_for(
@@ -115,17 +116,39 @@ class Generation:
             self._question(),
             budget,
             with_tools=self.info.can_use_tools is not False,
+            is_small=self.info.is_small,
         )
-        self.situation = replace(situation, rounds=self.rounds)
+        tools = tuple(tool for tool in situation.tools if tool.name not in self.withdrawn)
+        self.situation = replace(situation, rounds=self.rounds, tools=tools)
         self.prompt = self.conversation.policy.build(self.situation)
 
-    def _use_tools(self, number: int) -> None:
-        run_round(self.reply, number, self.calls, self.situation)
+    def _converse(self) -> Done:
+        if self.tools.calls:
+            # Code has answered what the question's figures would have brought schemas for.
+            self._go_on(offered(self.assistant, "", is_small=self.info.is_small))
+        done = self._generate()
+        while self.calls and not self.tools.is_over:
+            self.tools.answer(self.calls, self.situation)
+            self._go_on(() if self.tools.is_over else self.prompt.tools)
+            done = self._generate()
+        if not self.writer.has_said and self.prompt.tools:
+            self._go_on(())  # Ollama swallows a call that it cannot parse.
+            done = self._generate()
+        if not self.writer.has_said and self.tools.calls:
+            self.writer.say(self.tools.last_resort())
+        if not self.reply.content:
+            raise errors.EmptyReply
+        return done
+
+    def _go_on(self, allowed: tuple[ToolSpec, ...]) -> None:
+        """After the calls so far, and with only these of the tools."""
         self.writer.begin_round()
-        self.rounds = tuple(rounds_of(self.reply.tool_calls.all()))
+        self.rounds = self.tools.messages
+        self.withdrawn |= {tool.name for tool in self.prompt.tools if tool not in allowed}
+        tools = tuple(tool for tool in self.prompt.tools if tool in allowed)
         # While it fits, the prompt only grows, and the server reads only what is new.
-        self.situation = replace(self.situation, rounds=self.rounds)
-        self.prompt = replace(self.prompt, rounds=self.rounds)
+        self.situation = replace(self.situation, rounds=self.rounds, tools=tools)
+        self.prompt = replace(self.prompt, rounds=self.rounds, tools=tools)
         if self.prompt.spare(self.situation.budget) < 0:
             self._build_prompt(self.situation.budget)
 
@@ -144,10 +167,10 @@ class Generation:
         except errors.NoTools:
             if not self.prompt.tools:
                 raise
-            self._note_tools(False)
+            self._note_model(False)
         else:
             if self.prompt.tools and self.info.can_use_tools is None:
-                self._note_tools(True)
+                self._note_model(True)
             self.writer.save(complete=True)
             receipts.close(self.receipt, done, self.first_token_after)
             return done

@@ -5,8 +5,9 @@ from dataclasses import replace
 from django.conf import settings
 from django.db.models import Max
 
+from conversations.llm.messages import ToolSpec
 from conversations.memory import Budget, QuestionTooLong, Situation
-from conversations.models import Conversation, ModelStatus, Profile
+from conversations.models import Assistant, Conversation, ModelStatus, Profile
 from conversations.recall.past import StoredPast, StoredSteps
 from conversations.replies.history import turns_before
 from conversations.tools.registry import tools_of
@@ -21,7 +22,13 @@ def budget_for(model_context: int | None) -> Budget:
 
 
 def situation_for(
-    conversation: Conversation, turn: int, question: str, budget: Budget, *, with_tools: bool
+    conversation: Conversation,
+    turn: int,
+    question: str,
+    budget: Budget,
+    *,
+    with_tools: bool,
+    is_small: bool = False,
 ) -> Situation:
     tools = tools_of(conversation.assistant).values()
     today = Profile.of(conversation.owner_id).today()
@@ -35,9 +42,14 @@ def situation_for(
         past=StoredPast(conversation, turn),
         recall_tokens=settings.ADVISOR_RECALL_TOKENS,
         today=today,
-        tools=tuple(map(spec_of, tools)) if with_tools else (),
+        tools=offered(conversation.assistant, question, is_small=is_small) if with_tools else (),
         open_work="\n\n".join(filter(None, open_work)),
     )
+
+
+def offered(assistant: Assistant, question: str, *, is_small: bool) -> tuple[ToolSpec, ...]:
+    tools = tools_of(assistant).values()
+    return tuple(spec_of(t) for t in tools if t.is_offered(question, to_a_small_model=is_small))
 
 
 def last_turn(conversation: Conversation) -> int:
@@ -63,4 +75,11 @@ def _expected_situation(conversation: Conversation, turn: int, question: str) ->
     """By what is stored about the model, without asking its server."""
     model = ModelStatus.of(conversation.assistant.wanted_model)
     budget = budget_for(model.context_tokens)
-    return situation_for(conversation, turn, question, budget, with_tools=bool(model.can_use_tools))
+    return situation_for(
+        conversation,
+        turn,
+        question,
+        budget,
+        with_tools=bool(model.can_use_tools),
+        is_small=model.is_small,
+    )

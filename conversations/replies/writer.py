@@ -37,6 +37,11 @@ class ReplyWriter:
     def has_begun(self) -> bool:
         return bool(self.written or self.reasoned)
 
+    @property
+    def has_said(self) -> bool:
+        """Whether this round has added to the reply's text."""
+        return self.reply.content != self.earlier
+
     def add(self, events: list[Event]) -> None:
         written = "".join(event.text for event in events if isinstance(event, Text))
         reasoned = "".join(event.text for event in events if isinstance(event, Reasoning))
@@ -48,6 +53,13 @@ class ReplyWriter:
             _ease_off(time.monotonic() - began_at)
         else:
             self.keep_claim()
+
+    def say(self, text: str) -> None:
+        """A paragraph that code wrote."""
+        self.begin_round()
+        self.written = storable(text)
+        self.save(complete=True)
+        self.begin_round()
 
     def save(self, *, complete: bool) -> None:
         reasoning, content = split_reasoning(self.written, complete=complete)

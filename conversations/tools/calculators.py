@@ -2,15 +2,25 @@
 
 from datetime import date
 
+from django.db.models import Q
+
 from conversations.finance import calculators
 from conversations.finance.calculator import Calculator
 from conversations.finance.result import Unworkable
-from conversations.models import Conversation
-from conversations.tools.tool import Context, Tool, ToolError
+from conversations.intent import sums
+from conversations.intent.checking import checked_sum
+from conversations.intent.filling import Filling
+from conversations.intent.mentions import mentions_in
+from conversations.intent.recipes import RECIPES
+from conversations.intent.words import Words
+from conversations.models import Conversation, Message, ToolCall
+from conversations.tools.tool import Context, Proposal, Tool, ToolError
 
 CARDS_IN_A_PROMPT = 3
 CHARACTERS_IN_A_PROMPT = 800
 NEWS = "Calculator cards that the user filled in or changed. They replace earlier results:"
+TURNS_TO_FOLLOW_UP = 3
+FIGURES_IN_A_SUM = 2
 
 
 class CalculatorTool(Calculator, Tool):
@@ -25,12 +35,56 @@ class CalculatorTool(Calculator, Tool):
         return result.in_brief()
 
     @staticmethod
+    def propose(reply: Message, words: Words) -> list[Proposal]:
+        kinds, last = reply.conversation.assistant.tools, _last_sum(reply, words)
+        return [_proposal(filling) for filling in sums.wanted(words, kinds, last)]
+
+    def checked(self, reply: Message, words: Words) -> Proposal | None:
+        if self.kind not in RECIPES:
+            return None
+        written = Filling.of_arguments(RECIPES[self.kind], self.model_dump(exclude_defaults=True))
+        return _proposal(checked_sum(written, words, _last_sum(reply, words)))
+
+    @classmethod
+    def is_offered(cls, question: str, *, to_a_small_model: bool) -> bool:
+        if cls.kind not in RECIPES:
+            return True
+        return not to_a_small_model and len(mentions_in(question)) >= FIGURES_IN_A_SUM
+
+    @staticmethod
     def open_work(conversation: Conversation, today: date) -> str:
         cards = [card.calculator for card in conversation.calculations.news()[:CARDS_IN_A_PROMPT]]
         notes = [f"{card.title}: {card.calculate().in_brief()}" for card in reversed(cards)]
         while len(notes) > 1 and sum(map(len, notes)) > CHARACTERS_IN_A_PROMPT:
             del notes[0]
         return "\n".join([NEWS, *notes]) if notes else ""
+
+
+def _proposal(filling: Filling) -> Proposal:
+    return Proposal.of(
+        filling.recipe.kind,
+        filling.arguments(),
+        question=filling.question,
+        runs=not filling.question,
+        origins=filling.origins,
+        preface=filling.reminder,
+    )
+
+
+def _last_sum(reply: Message, words: Words) -> Filling | None:
+    """The latest card as it now stands, or a later call that is still without an answer."""
+    turns = reply.turn - min(TURNS_TO_FOLLOW_UP, len(words.earlier) + 1), reply.turn - 1
+    replies = reply.conversation.messages.current().sendable().filter(turn__range=turns)
+    calls = ToolCall.objects.filter(reply__in=replies, name__in=RECIPES).select_related("reply")
+    cards = reply.conversation.calculations.filter(
+        Q(call__in=calls) | Q(call=None, after_turn__range=turns), kind__in=RECIPES, forgotten=False
+    )
+    call, card = calls.last(), cards.last()
+    is_newer = card and call and not card.call_id and card.after_turn >= call.reply.turn
+    if card and (not call or card.call_id == call.pk or is_newer):
+        arguments = card.calculator.model_dump(exclude_defaults=True)
+        return Filling.of_arguments(RECIPES[card.kind], arguments)
+    return Filling.of_arguments(RECIPES[call.name], call.as_call().as_object()) if call else None
 
 
 def _tool_for(calculator: type[Calculator]) -> type[Tool]:

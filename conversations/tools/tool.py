@@ -1,15 +1,17 @@
 """What a tool is: one typed definition that gives its schema and validates its arguments."""
 
+import json
 from abc import abstractmethod
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
+from conversations.intent.words import Words
 from conversations.llm.messages import ToolSpec
-from conversations.models import Conversation, ToolCall
+from conversations.models import Conversation, Message, ToolCall
 from conversations.text import storable
 
 # All that Ollama passes on to a model. The rest would only cost tokens elsewhere.
@@ -29,6 +31,25 @@ class Context:
     today: date
 
 
+@dataclass(frozen=True)
+class Proposal:
+    """A call, as code reads it from the user's words."""
+
+    name: str
+    arguments: str
+    question: str = ""
+    """What the user must still say."""
+    runs: bool = True
+    origins: str = ""
+    """Which of the user's figures went where."""
+    preface: str = ""
+    """What the reply begins with."""
+
+    @classmethod
+    def of(cls, name: str, arguments: dict[str, Any], **others: Any) -> Self:
+        return cls(name, json.dumps(arguments, ensure_ascii=False), **others)
+
+
 class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -46,6 +67,24 @@ class Tool(Arguments):
     @abstractmethod
     def run(self, context: Context) -> str:
         """Runs in the transaction that stores its result."""
+
+    @staticmethod
+    def propose(reply: Message, words: Words) -> list[Proposal]:
+        """The calls that a message wants, without asking a model. Tools may share this."""
+        return []
+
+    def checked(self, reply: Message, words: Words) -> Proposal | None:
+        """A model's call, with only what the user gave. None lets it run as it was written."""
+        return None
+
+    @classmethod
+    def is_offered(cls, question: str, *, to_a_small_model: bool) -> bool:
+        """Whether the model is sent its schema."""
+        return True
+
+    def report(self, context: Context) -> str:
+        """What to tell the user after a call, where a small model would only get it wrong."""
+        return ""
 
     @staticmethod
     def open_work(conversation: Conversation, today: date) -> str:

@@ -77,6 +77,8 @@ class CallEntry(Entry):
     round: int = Field(0, ge=0, le=100)
     name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
     arguments: Text = "{}"
+    origins: Text = ""
+    question: Text = ""
     result: Text
     failed: bool = False
     calculation: CalculationEntry | None = None

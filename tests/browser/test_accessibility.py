@@ -6,7 +6,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, replies, send
-from tests.support.scripted import Refuse, Say, calling, thinking
+from tests.support.scripted import Refuse, Say, thinking
 
 pytestmark = pytest.mark.browser
 
@@ -61,10 +61,9 @@ def test_axe_passes_the_way_in_and_notices_a_fault(visitor):
 def test_axe_passes_a_conversation_and_the_pages_around_it(page, site, gate):
     site.model.capabilities.append("tools")
     site.model.structured = lambda request: Say([json.dumps({"facts": [RENT]})])
-    payoff = calling("debt_payoff", debts=[{"balance": 12000, "apr": 22}], monthly_payment=500)
-    site.model.will(Say([payoff]), Say([thinking("hm"), WIDE]), Refuse(400, "no"), Say([gate]))
+    site.model.will(Say([thinking("hm"), WIDE]), Refuse(400, "no"), Say([gate]))
     assert_accessible(page)
-    ask(page, RENT["quote"])
+    ask(page, f"{RENT['quote']}. How long to clear 12,000 at 22%, paying 500?")
     expect(page.locator(".notes")).to_contain_text("Remembered")
     for text in ["This fails", "This waits", "This is queued"]:
         send(page, text)

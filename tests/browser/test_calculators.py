@@ -2,16 +2,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, replies, send
-from tests.support.scripted import Say, calling
+from tests.support.scripted import Say
 
 pytestmark = pytest.mark.browser
 
 
 def test_a_payoff_card_is_changed_and_the_advisor_hears_of_it(page, site, gate):
-    site.model.capabilities.append("tools")
-    call = calling("debt_payoff", debts=[{"balance": 12000, "apr": 22}], monthly_payment=500)
-    site.model.will(Say([call]), Say(["It takes ", gate, "99 months."]))
-    send(page, "I owe 12,000 at 22% and pay 500")
+    site.model.will(Say(["It takes ", gate, "99 months."]))
+    send(page, "I owe 12,000 at 22% and pay 500. How long will it take?")
     card = page.get_by_role("group", name="Debt payoff")
     expect(card.locator(".answer")).to_have_text("Debt-free in 32 months.")
     expect(card.get_by_role("img", name="Balance owed")).to_be_visible()
@@ -31,7 +29,7 @@ def test_a_payoff_card_is_changed_and_the_advisor_hears_of_it(page, site, gate):
     expect(card).not_to_contain_text("never clears")
     card.get_by_text("Schedule", exact=True).click()
     expect(card.locator("tbody tr")).to_have_count(14)
-    assert len(site.model.chats) == 2
+    assert len(site.model.chats) == 1
 
     ask(page, "Is that better?")
     assert "Debt-free in 14 months." in site.model.last_prompt()[-1][1]

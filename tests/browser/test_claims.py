@@ -3,24 +3,19 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, send
 from tests.support.browser import fresh_page, log_in
-from tests.support.scripted import Say, calling
+from tests.support.scripted import Say
 
 pytestmark = pytest.mark.browser
 
 
 def test_a_claim_from_first_message_to_paid(page, site, gate):
-    site.model.capabilities.append("tools")
-    site.model.will(
-        Say([calling("draft_claim", category="transport")]),
-        "How much was it, and when?",
-        Say([gate, calling("draft_claim", amount="128 RMB", date="yesterday")]),
-        "Check the draft, then press Submit.",
-    )
+    site.model.will("How much was it, and when?", Say([gate, "Check the draft."]))
     page.goto("/?assistant=expenses")
-    ask(page, "I need to expense a business trip")
+    ask(page, "I need to expense a taxi")
     expect(page.get_by_label("Category")).to_have_value("transport")
-    send(page, "128 RMB for a taxi yesterday")
-    page.get_by_label("Purpose").press_sequentially("Taxi to the ")
+    send(page, "128 RMB, yesterday")
+    page.get_by_label("Purpose").press("End")
+    page.keyboard.type(" to the ")
     gate.set()
     expect(page.get_by_label("Currency")).to_have_value("CNY")
     expect(page.locator("[data-poll]")).to_have_count(0)

@@ -9,6 +9,8 @@ from conversations.services import chat, claims, conversations, memory
 from tests.expenses.conftest import TAXI
 from tests.support.scripted import Say, calling
 
+SAID = "Taxi to the airport yesterday, 128 RMB"
+
 
 def drafting(**fields):
     return Say([calling("draft_claim", **fields)])
@@ -22,7 +24,7 @@ def test_turns_fill_one_draft_which_outlasts_the_window(ask, conversation, model
     conversations.set_policy(conversation, MessageWindow(max_messages=1))
     ask(conversation, "A trip", drafting(purpose="Client\0 visit", amount=""))
     assert "Ask for: category, amount, currency, date." in result()
-    ask(conversation, "Taxi", drafting(amount="128 RMB", category="Transport", date="昨天"))
+    ask(conversation, "昨天, 128 RMB", drafting(category="Transport"))
     claim = Claim.objects.get()
     assert (claim.status, claim.date) == ("draft", today - timedelta(1))
     ask(conversation, "Nice weather")
@@ -36,18 +38,18 @@ def test_turns_fill_one_draft_which_outlasts_the_window(ask, conversation, model
 @pytest.mark.parametrize(
     ("amount", "stored", "question"),
     [
-        ("128元", "128.00 CNY", "Ask for: category, date."),
-        ("€1.234,50", "1234.50 EUR", "Ask for: category, date."),
-        ("$1,234.50", "1234.50 USD", "Ask for: category, date."),
+        ("128元", "128.00 CNY", "Ask for: date."),
+        ("€1.234,50", "1234.50 EUR", "Ask for: date."),
+        ("$1,234.50", "1234.50 USD", "Ask for: date."),
         ("¥128", "128.00 ", "CNY or JPY"),
-        ("12k", "12000.00 ", "Ask for: category, currency"),
+        ("12k", "12000.00 ", "Ask for: currency"),
         ("1.234", " ", "two ways"),
         (-5, " ", "above 0"),
         ("12.5 JPY", "12.5 JPY", "0 decimals"),
     ],
 )
 def test_an_unclear_amount_asks_and_keeps_the_rest(ask, conversation, amount, stored, question):
-    ask(conversation, "Taxi", drafting(amount=amount, purpose="Taxi"))
+    ask(conversation, f"Taxi, {amount}")
     claim = Claim.objects.get()
     assert (f"{claim.figure} {claim.currency}", claim.purpose) == (stored, "Taxi")
     assert question in result()
@@ -59,21 +61,20 @@ def test_a_call_written_as_text_files_nothing(ask, conversation):
 
 
 def test_a_repeated_delivery_makes_one_reply_and_one_claim(ask, conversation, model):
-    ask(conversation, "Taxi", drafting(**TAXI), "Drafted.")
+    ask(conversation, SAID, "Drafted.")
     generation.answer_waiting()
-    assert (conversation.messages.count(), Claim.objects.count(), len(model.chats)) == (2, 1, 2)
+    assert (conversation.messages.count(), Claim.objects.count(), len(model.chats)) == (2, 1, 1)
 
 
 @pytest.mark.parametrize("again", ["retry", "edit"])
-def test_only_a_later_turn_starts_another_claim(ask, conversation, model, again):
-    reply = ask(conversation, "Taxi", drafting(**TAXI))
+def test_only_a_later_turn_starts_another_claim(ask, conversation, again):
+    reply = ask(conversation, SAID)
     claims.submit(Claim.objects.get(), TAXI, 0)
-    model.will(drafting(**TAXI))
-    chat.retry(reply) if again == "retry" else chat.edit(conversation.messages.first(), "A taxi")
+    chat.retry(reply) if again == "retry" else chat.edit(conversation.messages.first(), f"{SAID}!")
     generation.answer_waiting()
     assert "already submitted" in result()
     assert Claim.objects.count() == 1
-    ask(conversation, "Another", drafting(**TAXI))
+    ask(conversation, SAID)
     assert "may be a duplicate" in result()
     assert Claim.objects.drafts().count() == 1
 
@@ -97,7 +98,7 @@ def test_claims_are_found_for_their_owner_only(ask, conversation, outsider, file
     ],
 )
 def test_a_draft_goes_with_its_source_and_a_submitted_claim_stays(ask, conversation, remove):
-    ask(conversation, "Taxi", drafting(**TAXI))
+    ask(conversation, SAID)
     claims.submit(Claim.objects.get(), TAXI, 0)
     remove(ask(conversation, "Lunch", drafting(purpose="Lunch")))
     assert Claim.objects.get().status == "submitted"
@@ -111,3 +112,42 @@ def test_a_discarded_draft_leaves_no_copy_in_a_receipt(ask, conversation):
     claims.discard(Claim.objects.get())
 
     assert not Receipt.objects.get(reply=reply).open_work
+
+
+def test_a_small_model_is_not_asked_to_fill_in_a_claim(ask, conversation, model):
+    model.parameters = 1_700_000_000
+    asking = ask(conversation, "I need to claim my hotel from yesterday").content
+    assert asking.endswith("Can you tell me the amount and the currency?")
+    assert ask(conversation, "£119").content.endswith("press Submit to file it.")
+    claims.submit(Claim.objects.get(), Claim.objects.get().as_text(), 0)
+    assert "is submitted" in ask(conversation, "Where is my last claim?").content
+    assert not model.chats
+
+
+def test_a_model_cannot_add_what_the_user_never_said(ask, conversation):
+    invented = drafting(amount="128 RMB", currency="CNY", date="today", purpose="To the airport")
+    ask(conversation, "I took a taxi", invented)
+    claim = Claim.objects.get()
+    assert (claim.amount, claim.currency, claim.date) == (None, "", None)
+    assert claim.purpose == "To the airport"
+
+
+def test_a_models_spelling_gives_way_to_the_users(ask, conversation, today):
+    ask(conversation, "Taxi, 128, yesterday", drafting(amount="$128.00", date=str(today)))
+    claim = Claim.objects.get()
+    assert (claim.amount, claim.currency, claim.date) == (128, "", today - timedelta(1))
+
+
+def test_a_second_expense_leaves_the_open_draft_alone(ask, conversation):
+    ask(conversation, SAID)
+    ask(conversation, "Lunch today, 60 RMB")
+    assert "one at a time" in result()
+    assert (Claim.objects.get().category, Claim.objects.get().amount) == ("transport", 128)
+
+
+def test_a_correction_after_submitting_starts_no_draft(ask, conversation):
+    ask(conversation, SAID)
+    claims.submit(Claim.objects.get(), TAXI, 0)
+    ask(conversation, "sorry, it was 21")
+    assert "has not been changed" in result()
+    assert Claim.objects.get().amount == 128

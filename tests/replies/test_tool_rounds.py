@@ -108,11 +108,28 @@ def test_nul_and_markers_in_an_argument_do_no_harm(ask, conversation, model):
     assert "<|im_end|>" not in json.dumps(model.chats)
 
 
-def test_rounds_are_capped(ask, conversation, model):
+@pytest.mark.parametrize(
+    ("texts", "calls"),
+    [(["again"] * 9, 1), (["refuse", "crash", "never"], 2), ("abcdefg", tool_rounds.MAX_ROUNDS)],
+)
+def test_calls_that_lead_nowhere_end_the_tools_and_not_the_reply(
+    ask, conversation, model, texts, calls
+):
+    said = iter(texts)
+    model.fallback = lambda request: echo(next(said)) if "tools" in request else Say(["Well."])
+    reply = ask(conversation, "Go")
+    assert (reply.status, reply.content, reply.tool_calls.count()) == ("done", "Well.", calls)
+
+
+def test_a_model_that_only_ever_calls_leaves_its_last_result(ask, conversation, model):
     model.fallback = lambda request: echo("again")
     reply = ask(conversation, "Go")
-    assert (reply.status, reply.error_code) == ("failed", "endless_calls")
-    assert reply.tool_calls.count() == tool_rounds.MAX_ROUNDS
+    assert (reply.status, reply.content) == ("done", "again")
+
+
+def test_a_call_that_the_server_swallowed_is_asked_again_without_tools(ask, conversation, model):
+    assert ask(conversation, "Go", Say([]), "Hello!").content == "Hello!"
+    assert ["tools" in request for request in model.chats] == [True, False]
 
 
 @pytest.mark.parametrize("context", [8192, 1024])

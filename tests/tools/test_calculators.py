@@ -6,7 +6,6 @@ from conversations.replies import generation
 from conversations.services import calculations, chat, memory
 from conversations.services.errors import Refused
 from conversations.tools.calculators import NEWS
-from tests.support.scripted import Say, calling
 from tests.transfer.conftest import exported, imported
 
 LOAN = {"amount": 300000, "apr": 6.5, "years": 30}
@@ -14,8 +13,7 @@ LOAN = {"amount": 300000, "apr": 6.5, "years": 30}
 
 @pytest.fixture
 def card(conversation, model, ask):
-    model.capabilities.append("tools")
-    ask(conversation, "My mortgage?", Say([calling("loan_payment", **LOAN)]), "See the card.")
+    ask(conversation, "Payment on a 300k mortgage at 6.5% over 30 years?", "See the card.")
     return Calculation.objects.get()
 
 
@@ -32,24 +30,6 @@ def news(conversation, model, ask):
 
 def over(card, years):
     return type(card.calculator)(**LOAN | {"years": years})
-
-
-def test_the_advisor_has_five_calculators_and_reads_a_few_lines(card, model):
-    assert len(model.chats[0]["tools"]) == 5
-    role, result = model.last_prompt()[-1]
-    assert (role, result.splitlines()[0]) == ("tool", "1,896.20 a month for 360 months.")
-    assert len(result.splitlines()) == 3
-
-
-@pytest.mark.parametrize(("payment", "reason"), [(100, "never clears"), (-1, "negative")])
-def test_a_call_without_an_answer_is_explained_and_leaves_no_card(
-    conversation, model, ask, payment, reason
-):
-    model.capabilities.append("tools")
-    call = calling("debt_payoff", debts=[{"balance": 12000, "apr": 22}], monthly_payment=payment)
-    ask(conversation, "When?", Say([call]))
-    assert reason in model.last_prompt()[-1][1]
-    assert not Calculation.objects.exists()
 
 
 def test_only_a_changed_card_is_news_and_the_call_keeps_its_result(card, news):

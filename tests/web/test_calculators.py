@@ -65,7 +65,8 @@ def test_more_cards_cost_a_poll_no_more_queries(client, conversation, model, ask
     model.capabilities.append("tools")
     counts = []
     for cards in [1, 4]:
-        reply = ask(conversation, "Split", Say([calling("budget_split", income=4000)] * cards))
+        calls = [calling("budget_split", income=1000 * (n + 1)) for n in range(cards)]
+        reply = ask(conversation, "Try 1000, 2000, 3000 and 4000", Say(calls))
         with CaptureQueriesContext(connection) as queries:
             page = client.get(reverse("poll", args=[reply.pk]), {"seen": 0}).text
         assert page.count('class="calculation"') == cards

@@ -1,0 +1,103 @@
+"""Finding the words that `cues.toml` lists."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Collection
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+# Scripts in which a word may touch the next: Devanagari, kana, Han and Hangul.
+UNSPACED = "\u0900-\u097f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|[{UNSPACED}]{{1,2}}")
+# Latin, Greek and Cyrillic, once folded. A wider set takes seconds to compile into every cue.
+LETTER = "[a-z\u00df-\u052f]"
+EDGE = f"(?!(?<={LETTER}){LETTER})"
+GAP = r"[^?!。\n]{0,60}?"
+LIKENESS = 0.85
+
+
+class Cue(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+def cues_in(text: str, *tables: str) -> list[Cue]:
+    """In order, and without those that are part of a longer one, as "pay" is of "pay off"."""
+    plain = folded(text)
+    found = [
+        Cue(name, *match.span())
+        for table in tables
+        for name, pattern in _patterns(table).items()
+        for match in pattern.finditer(plain)
+    ]
+    kept: list[Cue] = []
+    for cue in sorted(found, key=lambda cue: (cue.start, -cue.end)):
+        if not kept or cue.end > kept[-1].end:
+            kept.append(cue)
+    return kept
+
+
+def names_in(text: str, table: str) -> set[str]:
+    """Which of a table's lists have a word in the text."""
+    plain = folded(text)
+    return {name for name, pattern in _patterns(table).items() if pattern.search(plain)}
+
+
+def respelled(text: str, words: Collection[str]) -> str:
+    """With each word that is a slip of the finger away from one of `words` put right."""
+
+    def right(word: re.Match[str]) -> str:
+        return next(iter(get_close_matches(word[0].lower(), words, 1, LIKENESS)), word[0])
+
+    return re.sub("[A-Za-z]{5,12}", right, text)
+
+
+def words_in(name: str) -> set[str]:
+    """A table's phrases that are one word."""
+    phrases = (phrase for listed in table(name).values() for phrase in _phrases(listed))
+    return {word for phrase in phrases if (word := phrase.rstrip("*")).isalpha()}
+
+
+def count_words(text: str) -> int:
+    return len(WORD.findall(text))
+
+
+def folded(text: str) -> str:
+    """In lower case and without accents, each character in its place."""
+    return "".join(map(_folded, text))
+
+
+@cache
+def table(name: str) -> dict[str, str]:
+    tables = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+    return dict(tables[name])
+
+
+def _folded(character: str) -> str:
+    base = unicodedata.normalize("NFKD", "'" if character == "’" else character)[0]
+    return (base if base.isascii() else character).lower()[0]
+
+
+@cache
+def _patterns(name: str) -> dict[str, re.Pattern[str]]:
+    patterns = {}
+    for cue, listed in table(name).items():
+        longest_first = sorted(_phrases(listed), key=len, reverse=True)
+        patterns[cue] = re.compile(f"{EDGE}(?:{'|'.join(map(_expression, longest_first))}){EDGE}")
+    return patterns
+
+
+def _phrases(listed: str) -> list[str]:
+    phrases = re.split("[,\n]", folded(listed.replace("…", "~")))
+    return list(filter(None, map(str.strip, phrases)))
+
+
+def _expression(phrase: str) -> str:
+    if "~" in phrase:
+        return (EDGE + GAP + EDGE).join(_expression(part.strip()) for part in phrase.split("~"))
+    escaped = re.escape(phrase).replace("'", "'?")
+    return escaped.replace(r"\*", r"[^\W\d_]*").replace(r"\ ", r"[\s-]+")

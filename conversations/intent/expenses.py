@@ -1,0 +1,147 @@
+"""An expense, as the fields of a claim, from the way that somebody tells of it."""
+
+from dataclasses import dataclass, field
+
+from conversations.finance.currencies import find_currencies
+from conversations.finance.dates import FoundDate, find_dates
+from conversations.finance.figures import Figure
+from conversations.intent.cues import (
+    Cue,
+    count_words,
+    cues_in,
+    names_in,
+    respelled,
+    table,
+    words_in,
+)
+from conversations.intent.prices import amounts_paid, total_of
+from conversations.intent.words import Words
+from conversations.memory.words import is_small_talk
+from conversations.text import one_line
+
+PURPOSE_LENGTH = 120
+LOOSE_ENDS = " ,.;:!?-–—()，。、：！？"
+
+
+@dataclass
+class Expense:
+    fields: dict[str, str] = field(default_factory=dict)
+    """As a user would type them into the card."""
+    question: str = ""
+    is_correction: bool = False
+    """It changes something that was said before, and names no expense of its own."""
+    is_another: bool = False
+    """It is not the expense of the open draft."""
+
+
+def asks_after_claims(words: Words) -> bool:
+    cues = names_in(words.message, "expense")
+    return "status" in cues and not ("rules" in cues and "own" not in words.tone)
+
+
+def kind_of_claim(words: Words) -> str:
+    return _category(words.message)
+
+
+def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | None:
+    """`draft` is the fields of the open one."""
+    text, tone = words.message, words.tone
+    amounts = amounts_paid(words)
+    days = [day for day in find_dates(text, words.today) if not _is_withdrawn(text, day.start)]
+    meant = days or find_dates(respelled(text, words_in("day")), words.today)
+    category = _category(text) or _category(respelled(text, words_in("category")))
+    fields = {
+        "category": category,
+        "amount": total_of(amounts, words),
+        "currency": _currency(text, amounts, days),
+        "date": meant[-1 if "change" in tone else 0].text if meant else "",
+    }
+    if not _tells_of_one(words, fields, has_amounts=bool(amounts), has_draft=draft is not None):
+        return None
+    if draft is None or _describes(fields, words, draft):
+        fields["purpose"] = _purpose(text, [*amounts, *days])
+    known = {name: fields.get(name) or value for name, value in (draft or fields).items()}
+    if known["amount"] and known.get("purpose") and not known["category"]:
+        fields["category"] = words.nearest(known["purpose"], table("purchases")) or ""
+
+    expense = Expense({name: value for name, value in fields.items() if value})
+    if amounts and not fields["amount"]:
+        listed = " or ".join(figure.text for figure in amounts[:4])
+        expense.question = f"A claim has one amount. Is this one for {listed}?"
+    if "change" in tone:
+        expense.is_correction = not category
+    elif draft and draft["amount"] and amounts and category:
+        expense.is_another = draft["category"] not in ("", category) or "also" in tone
+    return expense if expense.fields or expense.question else None
+
+
+def _tells_of_one(
+    words: Words, fields: dict[str, str], *, has_amounts: bool, has_draft: bool
+) -> bool:
+    """Rather than ask for a rule, as "Can I claim parking?" does, or chat."""
+    cues = {cue.name for cue in cues_in(words.message, "expense")}
+    if "question" in words.tone and "rules" in cues:
+        return False
+    if has_amounts or "claim" in cues or (fields["category"] and fields["date"]):
+        return True
+    if "question" in words.tone or "may" in cues:
+        return False
+    return has_draft or bool(fields["category"] and words.is_terse)
+
+
+def _describes(fields: dict[str, str], words: Words, draft: dict[str, str]) -> bool:
+    """Whether a later message says what the expense was, and not only "yes" or "in euros"."""
+    if fields["category"]:
+        return not draft["purpose"] or not draft["category"] or "change" in words.tone
+    is_statement = "question" not in words.tone and not is_small_talk(words.message)
+    return not draft["purpose"] and is_statement and not fields["currency"]
+
+
+def _is_withdrawn(text: str, start: int) -> bool:
+    before = text[max(start - 24, 0) : start]
+    links = [cue for cue in cues_in(before, "link") if cue.name == "withdrawn"]
+    return bool(links) and before[links[-1].end :].strip() in ("", "a", "an", "the", "in", "on")
+
+
+def _category(text: str) -> str:
+    """The first that is named, since a "taxi to the hotel" is transport."""
+    named = [cue for cue in cues_in(text, "category") if not _is_withdrawn(text, cue.start)]
+    places = cues_in(text, "place")
+    what = [cue for cue in named if not any(_governs(text, place, cue) for place in places)]
+    return (what or named[::-1])[0].name if named else ""
+
+
+def _governs(text: str, place: Cue, cue: Cue) -> bool:
+    return place.end <= cue.start and count_words(text[place.end : cue.start]) <= 1
+
+
+def _currency(text: str, amounts: list[Figure], days: list[FoundDate]) -> str:
+    """One that is named apart from the amount, as in "it was in euros"."""
+    taken = [range(each.start, each.end) for each in [*amounts, *days]]
+    named = [
+        found
+        for found in find_currencies(text)
+        if not any(found.start in span for span in taken) and not _is_withdrawn(text, found.start)
+    ]
+    return text[named[-1].start : named[-1].end] if named else ""
+
+
+def _purpose(text: str, found: list[Figure | FoundDate]) -> str:
+    """The user's own words, without the amount, the date and the asking."""
+    edges = sorted((each.start, each.end) for each in found)
+    starts, ends = [0, *(end for _, end in edges)], [*(start for start, _ in edges), len(text)]
+    pieces = [_trimmed(text[start:end]) for start, end in zip(starts, ends, strict=True)]
+    purpose = one_line(", ".join(filter(None, pieces)), PURPOSE_LENGTH)
+    return purpose[:1].upper() + purpose[1:]
+
+
+def _trimmed(text: str) -> str:
+    fillers = cues_in(text, "filler")
+    start, end = 0, len(text)
+    for cue in fillers:
+        if not text[start : cue.start].strip(LOOSE_ENDS):
+            start = cue.end
+    for cue in reversed(fillers):
+        if cue.start >= start and not text[cue.end : end].strip(LOOSE_ENDS):
+            end = cue.start
+    return text[start:end].strip(LOOSE_ENDS)

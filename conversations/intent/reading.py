@@ -1,0 +1,132 @@
+"""One calculator's reading of a message, completed from what the user said before."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from conversations.finance.figures import Kind
+from conversations.intent import debts
+from conversations.intent.cues import names_in
+from conversations.intent.filling import Filling, Given
+from conversations.intent.mentions import Mention, mentions_in
+from conversations.intent.recipes import BUDGET, LOAN, PAYMENT, PAYOFF, TRANSFER, Recipe
+from conversations.intent.words import Words
+
+EARLIER_MESSAGES = 10
+
+
+def read(recipe: Recipe, words: Words) -> tuple[Filling, list[Mention]]:
+    """From the message alone. Also gives the figures that it has no use for."""
+    if recipe == PAYOFF and (several := debts.several_in(words.mentions)):
+        filling, left = several, [each for each in words.mentions if each.kind == Kind.TERM]
+    else:
+        filling = Filling(recipe)
+        left = filling.place(words.mentions)
+    if recipe == LOAN:
+        _take_off_down_payment(filling, words.mentions, left)
+    elif recipe == PAYOFF:
+        _pay_the_minimums(filling, left)
+    elif recipe == BUDGET:
+        _settle_budget(filling, words, left)
+    for tone, name in [("free", "fee_percent"), ("nothing", "apr")]:
+        if tone in words.tone and (recipe == TRANSFER) == (tone == "free"):
+            filling.given.setdefault(name, Given(Decimal(0), "none"))
+    return filling, [each for each in left if not each.is_small_number]
+
+
+def completed(filling: Filling, words: Words) -> Filling:
+    if not filling.missing:
+        return filling
+    if any(slot.of_debt for slot in filling.recipe.slots):
+        past = _from_debts(filling, words)
+    else:
+        past = _from_statements(filling.recipe, words)
+    principal = filling.slots[0].name
+    mine, theirs = filling.given.get(principal), past.given.get(principal)
+    # With an amount of its own, the message may be about another loan or account altogether.
+    is_another = mine and theirs and mine.value != theirs.value and theirs.remembered
+    if is_another or not any(slot.name in past.given for slot in filling.missing):
+        return filling
+    if len(filling.debts) > 1:
+        payment = {name: given for name, given in past.given.items() if name == PAYMENT.name}
+        return replace(filling, given=payment | filling.given)
+    return replace(past, given=past.given | filling.given)
+
+
+def sources(words: Words) -> Iterator[tuple[str, list[Mention], bool]]:
+    """Each earlier text, newest first, with the user's figures in it and if it is remembered."""
+    for text in words.earlier[:EARLIER_MESSAGES]:
+        yield text, mentions_in(text, own=True), False
+    for text in words.facts:
+        yield text, mentions_in(text), True
+    for text in words.recalled:
+        yield text, mentions_in(text, stated=True), True
+
+
+def _from_debts(filling: Filling, words: Words) -> Filling:
+    known = debts.known(words.message, sources(words))
+    if filling.recipe == PAYOFF and known:
+        return debts.as_payoff(known)
+    past = Filling(filling.recipe)
+    if len(known) == 1:
+        given = known[0].given
+        past.given = {
+            slot.name: given[slot.of_debt] for slot in past.slots if slot.of_debt in given
+        }
+    return past
+
+
+def _from_statements(recipe: Recipe, words: Words) -> Filling:
+    past = Filling(recipe)
+    for text, mentions, remembered in sources(words):
+        topics = names_in(text, "topic")
+        is_on_topic = recipe.topics[0] in topics and not topics & {"debt", "loan"}
+        usable = [
+            each
+            for each in mentions
+            if each.role in ("income", "needs", "saved")
+            or (is_on_topic and not (recipe == BUDGET and each.kind == Kind.TERM))
+        ]
+        said = Filling(recipe)
+        said.place(usable)
+        if "gross" in names_in(text, "tone"):
+            said.given.pop("income", None)
+        for name, given in said.given.items():
+            past.given.setdefault(name, replace(given, remembered=remembered))
+    return past
+
+
+def _take_off_down_payment(filling: Filling, mentions: list[Mention], left: list[Mention]) -> None:
+    down = next((each for each in left if each.role in ("down", "saved")), None)
+    price = filling.given.get("amount")
+    if not (down and price):
+        return
+    left.remove(down)
+    # Beside a larger price, the amount that was taken is the loan itself.
+    if not any(each.kind == Kind.AMOUNT and each.size > price.value for each in mentions):
+        share = price.value * down.size / 100 if down.kind == Kind.RATE else down.size
+        wrote = f"{price.wrote} less {down.figure.text}"
+        filling.given["amount"] = Given(
+            price.value - share, wrote, doubt=price.doubt or down.figure.doubt
+        )
+
+
+def _pay_the_minimums(filling: Filling, left: list[Mention]) -> None:
+    """With no other payment named, that is what is paid, and any extra on top."""
+    minimums = [given for name, given in filling.given.items() if name.endswith(".minimum")]
+    base = [filling.given[PAYMENT.name]] if PAYMENT.name in filling.given else minimums
+    extra = [each for each in left if each.role == "extra"]
+    is_whole = base is not minimums or len(minimums) == len(filling.debts)
+    if is_whole and (extra or len(filling.debts) == 1):
+        filling.given[PAYMENT.name] = Given.sum_of([*base, *map(Given.of, extra)])
+        left[:] = [each for each in left if each not in extra]
+
+
+def _settle_budget(filling: Filling, words: Words, left: list[Mention]) -> None:
+    if "gross" in words.tone and not any(each.role == "income" for each in left):
+        filling.given.pop("income", None)
+    # Several costs add up to the needs. The rent alone does not.
+    costs = [each for each in left if each.role == "cost"]
+    if len(costs) > 1 and "needs" not in filling.given:
+        filling.given["needs"] = Given.sum_of([Given.of(each) for each in costs])
+    left[:] = [each for each in left if each not in costs]
