@@ -85,7 +85,9 @@ class ConversationAdmin(admin.ModelAdmin):
     def receipt_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         conversation = self.open_for_reading(request, f"Read receipt {pk}.", messages=pk)
         reading = receipts.read(get_object_or_404(Receipt, pk=pk))
-        return self.page(request, "receipt", conversation=conversation, reading=reading)
+        return self.page(
+            request, "receipt", title="Sources", conversation=conversation, reading=reading
+        )
 
     def open_for_reading(self, request: HttpRequest, entry: str, **lookup: object) -> Conversation:
         if not request.user.has_perm("conversations.read_transcript"):

@@ -7,14 +7,14 @@ from uuid import UUID
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.shortcuts import aget_object_or_404, get_object_or_404
-from ninja import Header, Status
+from ninja import Field, Header, Status
 
 from conversations.api.auth import Request
 from conversations.api.paging import newest_page
 from conversations.api.shapes import Problem, Shape, answers, router_for
 from conversations.llm.errors import Silent
 from conversations.models import Message
-from conversations.replies import receipts
+from conversations.replies import figures, receipts
 from conversations.services import chat, ownership, waiting
 
 router = router_for("messages")
@@ -38,6 +38,22 @@ class Answer(Accepted):
     cut_short: bool
 
 
+class FigureSource(Shape):
+    kind: figures.SourceKind
+    id: int
+    quote: str
+    conversation_id: UUID | None = Field(serialization_alias="sessionId")
+    message_id: int | None
+
+
+class Figure(Shape):
+    text: str
+    start: int
+    end: int
+    source: FigureSource | None
+    contradicts: FigureSource | None
+
+
 class StoredMessage(Shape):
     id: int
     role: Message.Role
@@ -45,6 +61,7 @@ class StoredMessage(Shape):
     status: Message.Status
     error: str
     created_at: datetime
+    figures: list[Figure]
 
 
 class MessagePage(Shape):
@@ -100,13 +117,16 @@ def list_messages(request: Request, session_id: UUID, cursor: str | None = None)
     """The newest page, oldest message first. `next` leads to the page before it."""
     messages = ownership.conversation(request.auth, session_id).messages.current()
     page, earlier = newest_page(messages, "turn", cursor)
+    figures.attach(page, request.auth.pk)
     return {"messages": page[::-1], "next": earlier}
 
 
 @router.get("/sessions/{session_id}/messages/{message_id}", response=answers({200: StoredMessage}))
 def get_message(request: Request, session_id: UUID, message_id: int) -> Message:
     conversation = ownership.conversation(request.auth, session_id)
-    return get_object_or_404(conversation.messages, pk=message_id)
+    message = get_object_or_404(conversation.messages, pk=message_id)
+    figures.attach([message], conversation.owner_id)
+    return message
 
 
 @router.post("/sessions/{session_id}/messages/{message_id}/stop", response=answers({204: None}))

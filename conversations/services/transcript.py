@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Prefetch, prefetch_related_object
 from django.utils import timezone
 
 from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt, ToolCall
+from conversations.replies import figures
 
 TURNS_PER_PAGE = 10
 FACTS_AWAITED_FOR = timedelta(minutes=10)
@@ -73,6 +74,7 @@ def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn
     prefetch_related_objects([message for message in messages if message.mined], "facts")
     calls = Prefetch("tool_calls", ToolCall.objects.select_related("calculation"))
     prefetch_related_objects([message for message in messages if message.has_calls], calls)
+    figures.attach(messages, conversation.owner_id)
     return [StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn"))]
 
 

@@ -1,8 +1,10 @@
 """A model's Markdown as HTML that can neither run nor fetch anything."""
 
+import re
 from collections.abc import Sequence
 from html import unescape
-from typing import Any
+from secrets import token_hex
+from typing import Any, NamedTuple
 
 from django import template
 from django.utils.html import escape, strip_tags
@@ -14,6 +16,11 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 register = template.Library()
+
+KEY = f"slot{token_hex(8)}"  # Unforeseeable, so that no text can hold a slot of its own.
+SLOT = re.compile(rf".{KEY}(\d+){KEY}.")
+INLINE_MARKUP = re.compile(r"[*_`\\\n]")
+CODE_OR_LINK = re.compile(r"(<code.*?</code>|<a .*?</a>)", re.DOTALL)
 
 
 class Renderer(RendererHTML):
@@ -63,6 +70,40 @@ parser.core.ruler.push("alignment_as_class", alignment_as_class)
 @register.filter
 def markdown(text: str) -> SafeString:
     return SafeString(parser.render(text))
+
+
+class Mark(NamedTuple):
+    """HTML tags to put around a stretch of the Markdown."""
+
+    start: int
+    end: int
+    opening: str
+    closing: str
+
+
+def marked(text: str, marks: Sequence[Mark]) -> SafeString:
+    """With marks, which are in order, everywhere but in code and links.
+
+    Each stretch is parsed as a slot between its own first and last characters, since those
+    decide what the asterisks beside it mean. It ends early where it holds markup itself.
+    """
+    pieces, stretches, place = [], [], 0
+    for number, mark in enumerate(marks):
+        stretch = INLINE_MARKUP.split(text[mark.start : mark.end])[0].rstrip()
+        pieces += [text[place : mark.start], f"{stretch[0]}{KEY}{number}{KEY}{stretch[-1]}"]
+        stretches.append(escape(stretch))
+        place = mark.start + len(stretch)
+
+    def bare(slot: re.Match[str]) -> str:
+        return stretches[int(slot[1])]
+
+    def wrapped(slot: re.Match[str]) -> str:
+        mark = marks[int(slot[1])]
+        return f"{mark.opening}{bare(slot)}{mark.closing}"
+
+    parts = CODE_OR_LINK.split(parser.render("".join([*pieces, text[place:]])))
+    filled = (SLOT.sub(bare if index % 2 else wrapped, part) for index, part in enumerate(parts))
+    return SafeString("".join(filled))
 
 
 def without_markup(text: str) -> str:

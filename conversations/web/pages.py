@@ -2,12 +2,12 @@
 
 from uuid import UUID, uuid4
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from conversations.models import Assistant, Conversation, ModelStatus
-from conversations.replies import prompts, receipts
+from conversations.models import Assistant, Conversation, ModelStatus, Receipt
+from conversations.replies import figures, prompts, receipts
 from conversations.services import ownership, transcript
 from conversations.web.requests import UserRequest, choice_of_assistant, number, private
 
@@ -72,9 +72,15 @@ def later(request: UserRequest, conversation_id: UUID) -> HttpResponse:
 @private
 @require_safe
 def receipt(request: UserRequest, message_id: int) -> HttpResponse:
-    reading = receipts.read(ownership.receipt(request.user, message_id))
+    """A reply's sources. One that code wrote has figures, and no receipt."""
+    reply = ownership.message(request.user, message_id)
+    figures.attach([reply], request.user.pk)
+    receipt = Receipt.objects.filter(reply=reply).first()
+    if not (receipt or reply.figure_sources):
+        raise Http404
+    context = {"reply": reply, "reading": receipt and receipts.read(receipt)}
     template = "receipt/panel.html" if request.htmx else "receipt/page.html"
-    return render(request, template, {"reading": reading})
+    return render(request, template, context)
 
 
 @private

@@ -67,7 +67,7 @@ def test_axe_passes_a_conversation_and_the_pages_around_it(page, site, gate):
     expect(page.locator(".notes")).to_contain_text("Remembered")
     for text in ["This fails", "This waits", "This is queued"]:
         send(page, text)
-    page.get_by_role("link", name="Receipt").first.click()
+    page.get_by_role("link", name="Sources").first.click()
     expect(page.locator(".receipt")).to_be_visible()
     expect(page.locator(".phase")).to_have_count(2)
     page.set_viewport_size({"width": 1280, "height": 2000})  # Axe skips what is scrolled away.

@@ -56,9 +56,9 @@ def test_a_changed_limit_moves_the_mark_and_shows_in_the_receipt(page):
     expect(page.locator("#window-start + .turn")).to_contain_text("Two")
     ask(page, "Three")
     expect(page.locator("#window-start + .turn")).to_contain_text("Three")
-    link = page.get_by_role("link", name="Receipt").last
+    link = page.get_by_role("link", name="Sources").last
     link.press("Enter")
-    expect(page.get_by_role("dialog", name="Receipt")).to_contain_text("2 earlier messages")
+    expect(page.get_by_role("dialog", name="Sources")).to_contain_text("2 earlier messages")
     page.keyboard.press("Escape")
     expect(link).to_be_focused()
 
@@ -79,7 +79,7 @@ def test_a_narrow_screen_fits_wide_replies_and_reaches_the_list(page, site):
 
 def test_an_open_receipt_and_an_open_drawer_follow_the_width(page):
     ask(page, "Hi")
-    page.get_by_role("link", name="Receipt").click()
+    page.get_by_role("link", name="Sources").click()
     expect(page.locator("#panel:not(:modal)")).to_be_visible()
     page.set_viewport_size({"width": 360, "height": 640})
     expect(page.locator("#panel:modal")).to_be_visible()

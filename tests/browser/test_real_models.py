@@ -32,7 +32,6 @@ def test_a_fact_told_in_one_conversation_is_in_the_receipt_of_a_new_one(page, si
 
     page.goto("/")
     ask(page, "How much college debt remains?")
-    page.get_by_role("link", name="Receipt").click()
-    page.locator("summary", has_text="Recalled passages").click()
+    page.get_by_role("link", name="Sources").click()
     page.locator(".sources").get_by_role("link", name=told).click()
     expect(page.locator(".found .text")).to_have_text(told)

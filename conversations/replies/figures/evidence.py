@@ -14,8 +14,9 @@ from conversations.models import Calculation, Claim, Fact, Message, Passage, Rec
 from conversations.models.fact import FactQuerySet
 from conversations.replies.figures.corrections import with_corrections
 from conversations.replies.figures.cues import Role
-from conversations.replies.figures.matching import Known, Pointer, SourceKind
+from conversations.replies.figures.matching import Known
 from conversations.replies.figures.mentions import Mention, mentions, topic_of
+from conversations.replies.figures.sources import Pointer, SourceKind, text_of
 
 # The newest are kept, so that pasted tables and long histories cost no more than this.
 MOST_MESSAGES = 50
@@ -34,12 +35,6 @@ def gather(reply: Message, receipt: Receipt | None) -> list[Known]:
         *sorted(stated, key=lambda known: known.is_of_this_turn)[::-1],
         *(known for known in on_cards if known.is_input),
     ]
-
-
-def of_claim(claim: Claim) -> list[Mention]:
-    topic = topic_of(f"{claim.purpose} {claim.category} claim expense draft")
-    amount = f"{claim.amount or 0:.{Claim.DECIMAL_PLACES}f} {claim.currency}"
-    return [replace(each, topic=topic, clause=None) for each in mentions(amount) if claim.amount]
 
 
 def _stated(reply: Message, receipt: Receipt | None) -> list[Known]:
@@ -76,7 +71,7 @@ def _stated(reply: Message, receipt: Receipt | None) -> list[Known]:
     superseded = set()
     for fact in facts.filter(Q(pk__in=shown) | Q(source__in=messages))[:MOST_FACTS]:
         source = Pointer(SourceKind.FACT, fact.pk)
-        for mention in mentions(f"{fact.subject}: {fact.value}"):
+        for mention in mentions(text_of(fact)):
             if fact.pk not in current:
                 superseded.add((fact.source_id, mention.figure.readings))
                 continue
@@ -136,16 +131,18 @@ def _on_cards(reply: Message, stated: Sequence[Known]) -> Iterator[Known]:
 
 def _read(card: Calculation) -> tuple[list[Mention], list[Mention]]:
     """A card's results and its inputs, as it shows them."""
-    result = card.calculator.calculate()
-    lines = [result.answer, *(f"{label}: {value}" for label, value in result.figures.items())]
-    results = []
-    for mention in mentions("\n".join(lines)):
-        if mention.figure.kind is Kind.TERM:
-            mention = replace(mention, role=Role.TIME)
+    text = text_of(card)
+    results, inputs = [], []
+    for mention in mentions(text):
+        if mention.figure.start > text.rfind("\n"):
+            inputs.append(mention)
+        elif mention.figure.kind is Kind.TERM:
+            results.append(replace(mention, role=Role.TIME))
         elif mention.period and not mention.role:
-            mention = replace(mention, role=Role.PAYMENT)
-        results.append(mention)
-    return results, mentions(result.given)
+            results.append(replace(mention, role=Role.PAYMENT))
+        else:
+            results.append(mention)
+    return results, inputs
 
 
 def _claimed(reply: Message) -> Iterator[Known]:
@@ -154,5 +151,7 @@ def _claimed(reply: Message) -> Iterator[Known]:
     listed = re.findall(r"\bClaim (\d{1,9}) is ", "\n".join(results))
     claims = Claim.objects.filter(owner=reply.conversation.owner_id)
     for claim in claims.filter(Q(conversation=reply.conversation) | Q(pk__in=listed)):
-        for mention in of_claim(claim):
-            yield Known(mention, Pointer(SourceKind.CLAIM, claim.pk), is_of_this_turn=True)
+        source = Pointer(SourceKind.CLAIM, claim.pk)
+        topic = topic_of(f"{claim.purpose} {claim.category} claim expense draft")
+        for mention in mentions(text_of(claim)):
+            yield Known(replace(mention, topic=topic, clause=None), source, is_of_this_turn=True)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import StrEnum
 from typing import NamedTuple
 
 from conversations.finance.currencies import codes_for
@@ -11,24 +10,13 @@ from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
 from conversations.replies.figures.mentions import Mention, topic_of
+from conversations.replies.figures.sources import Pointer, SourceKind
 
 ROUNDING = Decimal("0.02")
 """The most by which rounding may move a figure. So 1.5k can be 1,509.86, and 2k cannot."""
 ROUNDING_OF_RATES = Decimal("0.005")
 LOOSELY = Decimal("0.1")
 RESULTS = Role.PAYMENT | Role.INTEREST | Role.TOTAL | Role.SAVING | Role.TIME
-
-
-class SourceKind(StrEnum):
-    MESSAGE = "message"
-    FACT = "fact"
-    CALCULATION = "calculation"
-    CLAIM = "claim"
-
-
-class Pointer(NamedTuple):
-    kind: SourceKind
-    id: int
 
 
 @dataclass(frozen=True)
@@ -48,8 +36,8 @@ class Known:
 
 
 class Verdict(NamedTuple):
-    source: Pointer | None = None
-    contradicts: Pointer | None = None
+    source: Known | None = None
+    contradicts: Known | None = None
 
 
 def judge(said: Mention, evidence: Sequence[Known]) -> Verdict:
@@ -64,14 +52,14 @@ def judge(said: Mention, evidence: Sequence[Known]) -> Verdict:
         and not _is_outdone(said, known, alike)
     ]
     if any(known.card and known.is_of_this_turn for known in fitting):
-        return Verdict(fitting[0].source)
+        return Verdict(fitting[0])
     if any(known.card for known in equal) and not any(known.card for known in fitting):
         # A card knows it as something else, which a bare mention of it does not overrule.
         fitting = [known for known in fitting if _affinity(said, known.mention)]
     card = _contradicted(said, alike)
     if card and not any(_is_about_something_else(said, known) for known in fitting):
         return Verdict(contradicts=card)
-    return Verdict(fitting[0].source if fitting else None)
+    return Verdict(fitting[0] if fitting else None)
 
 
 def same_value(said: Mention, known: Figure) -> bool:
@@ -173,7 +161,7 @@ def _is_current(known: Known) -> bool:
     return bool(known.card) or (not known.is_outdated and (not clause or clause.is_own_fact))
 
 
-def _contradicted(said: Mention, alike: Sequence[Known]) -> Pointer | None:
+def _contradicted(said: Mention, alike: Sequence[Known]) -> Known | None:
     """The reply's own card, if this is given as one of its results and is none of them."""
     role = said.role
     if said.period == "month" and (Role.PAYMENT in role or not (role or said.topic)):
@@ -188,7 +176,7 @@ def _contradicted(said: Mention, alike: Sequence[Known]) -> Pointer | None:
     ]
     if not results or any(_is_near(said, known.mention.figure) for known in results):
         return None
-    return results[0].source
+    return results[0]
 
 
 def _is_aside(said: Mention) -> bool:

@@ -14,7 +14,14 @@ from conversations.replies.figures.cues import Role
 REACH = 160
 """How many characters on each side of a figure are read."""
 SENTENCE_END = re.compile(r"(?<!approx)(?<!\bca)(?<!e\.g)[.!?](?=\s)|[\n。!?]")
-MARKUP = re.compile(r"(?<!\d)\*+|\*+(?![\d(])|[\\`]|(?<!\w)_+|_+(?!\w)|https?://[^\s)]+")
+MARKUP = re.compile(
+    r"""
+      (?<!\d)\*+ | \*+(?![\d(]) | (?<!\w)_+ | _+(?!\w) | [\\`]  # emphasis, escapes and code
+    | (?:https?://|mailto:)[^\s)]+ | &\#\w+;                    # addresses and entities
+    | ^[ >]*\d{1,3}[.)](?=[ ])                                  # a list's numbers
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 LARGEST_COUNT = 12
 
 
@@ -54,6 +61,12 @@ def mentions(text: str) -> list[Mention]:
     return placed
 
 
+def around(text: str, start: int, end: int) -> tuple[str, str]:
+    """The rest of the sentence, on each side."""
+    before, after = text[max(start - REACH, 0) : start], text[end : end + REACH]
+    return SENTENCE_END.split(before)[-1], SENTENCE_END.split(f"{after} ")[0]
+
+
 def topic_of(text: str) -> frozenset[str]:
     return frozenset(term for term in terms(text) if not term[0].isdigit()) - cues.FILLER
 
@@ -71,8 +84,7 @@ def _mentions(text: str) -> Iterator[Mention]:
     read_to = 0
     for index, figure in enumerate(figures):
         limit = figures[index + 1].start if index + 1 < len(figures) else len(text)
-        before = SENTENCE_END.split(text[max(figure.start - REACH, 0) : figure.start])[-1]
-        after = SENTENCE_END.split(text[figure.end : figure.end + REACH] + " ")[0]
+        before, after = around(text, figure.start, figure.end)
         lead = text[max(read_to, figure.start - len(before)) : figure.start]
         lead, hedges = cues.HEDGE.subn("", lead)
         phrase = cues.JOINT.split(lead)[-1]

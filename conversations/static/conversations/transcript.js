@@ -94,6 +94,15 @@ transcript.addEventListener("click", async ({ target }) => {
   setTimeout(() => (target.textContent = "Copy"), 1500);
 });
 
+// A source that is on this page is shown without loading the page again.
+document.addEventListener("click", (event) => {
+  const hash = event.target.closest("a[data-source]")?.hash;
+  if (!hash || event.ctrlKey || event.metaKey || event.shiftKey || !document.querySelector(hash)) return;
+  event.preventDefault();
+  document.querySelector("#panel:modal")?.close();
+  location.hash = hash;
+});
+
 function offerNewest() {
   toNewest.hidden = isAtEnd() && !hasLater();
 }
@@ -105,7 +114,7 @@ toNewest.addEventListener("click", () => (hasLater() ? location.assign(location.
 new ResizeObserver(() => toNewest.hidden && scrollToEnd()).observe(scroller);
 
 transcript.querySelectorAll(":scope > :not(.turn)").forEach(place);
-const found = transcript.querySelector(".found");
+const found = document.getElementById(location.hash.slice(1)) ?? transcript.querySelector(".found");
 if (found) found.scrollIntoView({ block: found.offsetHeight > scroller.clientHeight ? "start" : "center" });
 else scrollToEnd();
 offerNewest();
