@@ -40,7 +40,7 @@ def check(conversation):
         for number, turn in enumerate(turns, 1):
             question, card = (turn, None) if isinstance(turn, str) else turn
             conversation.messages.create(turn=number, role="user", content=question)
-            reply = conversation.messages.create(turn=number, role="assistant", content="Try 777.")
+            reply = conversation.messages.create(turn=number, role="assistant", content="Put aside 777.")
             if card:
                 call = reply.tool_calls.create(round=0, name=card[0], arguments="{}")
                 conversation.calculations.create(call=call, kind=card[0], inputs=card[1])
@@ -54,7 +54,7 @@ def check(conversation):
         )
         wanted = [line.strip() for line in replies.strip().splitlines()]
         got = [judged(reply, re.sub(r"[][{}<>]", "", line)) for line in wanted]
-        assert [line for line in got if line not in wanted] == []
+        assert got == wanted, "\n".join(line for line in got if line not in wanted)
 
     return check
 
@@ -104,7 +104,7 @@ def test_what_is_no_figure(check):
 
 
 def test_the_models_earlier_words_are_no_source(check):
-    check(["What should I put aside?", "How much was that?"], "Try {777}.")
+    check(["What should I put aside?", "How much was that?"], "Put aside {777}.")
 
 
 def test_a_figure_keeps_its_meaning(check):
@@ -125,6 +125,7 @@ def test_a_figure_keeps_its_meaning(check):
         Your Visa balance is [8,000] at [21%].
         Your Visa balance is {3,000}.
         Your Amex has a rate of {21%}.
+        A good phone costs {600}.
         You owe {11,000} in all.
         Put {21%} of your income into savings.
         """,
@@ -150,10 +151,13 @@ def test_a_value_that_was_replaced(check, turns):
         Your rent is [1,450].
         Your rent is {1,200}.
         It is {1,200}.
-        You said that your rent was {1,200}.
-        Your rent rose from [1,200] to [1,450].
+        You said earlier that your rent is {1,200}.
         """,
     )
+
+
+def test_a_replaced_value_can_be_looked_back_on(check):
+    check(["My rent is 1,200.", "Rent is now 1,450."], "Your rent rose from [1,200] to [1,450].")
 
 
 def test_other_peoples_figures(check):

@@ -26,12 +26,15 @@ class Role(Flag):
     FUND = auto()
     RENT = auto()
     INCOME = auto()
+    TAX = auto()
+    INSURANCE = auto()
     TIME = auto()
 
 
-PAID = Role.PAYMENT | Role.LAST_PAYMENT | Role.MINIMUM | Role.TOTAL | Role.RENT | Role.FEE
+BILLS = Role.PAYMENT | Role.MINIMUM | Role.RENT | Role.FEE | Role.TAX | Role.INSURANCE
+PAID = BILLS | Role.LAST_PAYMENT | Role.TOTAL
 LUMP_SUMS = Role.INTEREST | Role.TOTAL | Role.OWED | Role.DOWN_PAYMENT | Role.FUND
-OF_RATES = Role.INTEREST | Role.FEE | Role.DOWN_PAYMENT
+OF_RATES = Role.INTEREST | Role.FEE | Role.DOWN_PAYMENT | Role.TAX
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
 
@@ -66,6 +69,8 @@ NAMES = {
     Role.PAID_IN: r"(?:total )?(?:paid in|contribut\w+|deposits)",
     Role.FEE: r"(?:balance )?(?:transfer )?fees?|gebühr|comisión|frais|手续费",
     Role.FUND: r"emergency fund",
+    Role.TAX: r"(?<!after.)(?<!before.)(?<!pre-)tax(?:es)?",
+    Role.INSURANCE: r"insurance(?: payments?)?",
     Role.TOTAL: r"(?:in )?total(?! (?:debt|balance|loan|of \w))(?: amount)?(?: paid| payments?)?"
     r"|altogether|grows? to|future value|(?:final|ending) (?:balance|amount)|end up with"
     r"|(?:balance|savings) (?:will|would) be|(?:will|would|ll|d) have(?: saved)?"
@@ -127,9 +132,9 @@ ALTERNATIVE = anywhere(
     r"|for example|e\.g|typical\w*|usually|average|first|tax\w*|insurance|leaves?|could|might"
     r"|aim|consider|try|recommend\w*|afford|difference"
 )
+THIRD_PERSON = anywhere(r"he|she|his|her|他|她")
 LOOKING_BACK = anywhere(
-    r"was|were|from|before|previous\w*|earlier|original\w*|old|used to|instead of|compared|than"
-    r"|versus|vs|vorher|antes|avant|之前|原来"
+    r"from|previous|original|old|used to|instead of|rather than|compared|vorher|antes|avant|原来"
 )
 CORRECTION = anywhere(
     r"actually|sorry|oops|typo|correction|i meant?|make (?:it|that)|^no|wait|now|instead|changed?"
@@ -143,8 +148,8 @@ FILLER = frozenset(
         """amount balance total payment pay paid cost spend spent make earn owe month monthly year
         yearly annual annually week weekly per every around roughly approximately nearly almost
         currently current now new actually sorry oops meant mean wait said say told mentioned based
-        got get come need take went go free debt like well yes ok okay remind tell know figure
-        earlier previously already right still exactly noted
+        got get come take went go free debt like well yes ok okay remind tell know figure
+        earlier previously already right still exactly noted day
         ich ist mein meine der die das und de la el es mi le est mon ma"""
     )
 )

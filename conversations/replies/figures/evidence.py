@@ -75,10 +75,7 @@ def _stated(reply: Message, receipt: Receipt | None) -> list[Known]:
             if fact.pk not in current:
                 superseded.add((fact.source_id, mention.figure.readings))
                 continue
-            topic = mention.topic | topic_of(fact.subject)
-            dated.append(
-                (fact.stated_at, Known(replace(mention, topic=topic, clause=None), source))
-            )
+            dated.append((fact.stated_at, Known(_as_fact(mention, fact), source)))
             if fact.pk in shown:
                 citable.add((source, mention.figure.start))
 
@@ -91,6 +88,12 @@ def _stated(reply: Message, receipt: Receipt | None) -> list[Known]:
         for known in with_corrections([known for _, known in dated[-MOST_STATEMENTS:]])
         if (known.source, known.mention.figure.start) in citable
     ]
+
+
+def _as_fact(mention: Mention, fact: Fact) -> Mention:
+    """A fact holds in whatever mood it is put, but one written by hand may be a relative's."""
+    clause = mention.clause and replace(mention.clause, supposed=False, asked=False)
+    return replace(mention, topic=mention.topic | topic_of(fact.subject), clause=clause)
 
 
 def _facts(reply: Message) -> FactQuerySet:
@@ -134,6 +137,8 @@ def _read(card: Calculation) -> tuple[list[Mention], list[Mention]]:
     text = text_of(card)
     results, inputs = [], []
     for mention in mentions(text):
+        if ":" in mention.sentence:  # A label is about every figure on its line.
+            mention = replace(mention, topic=topic_of(mention.sentence))
         if mention.figure.start > text.rfind("\n"):
             inputs.append(mention)
         elif mention.figure.kind is Kind.TERM:

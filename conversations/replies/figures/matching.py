@@ -9,7 +9,7 @@ from conversations.finance.currencies import codes_for
 from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
-from conversations.replies.figures.mentions import Mention, topic_of
+from conversations.replies.figures.mentions import SOMEBODY, Mention, topic_of
 from conversations.replies.figures.sources import Pointer, SourceKind
 
 ROUNDING = Decimal("0.02")
@@ -96,12 +96,18 @@ def _fits(said: Mention, known: Known) -> bool:
         is_lump_sum = source.role in cues.LUMP_SUMS if source.role else known.is_input
         if source.period or is_lump_sum:
             return False
-    if known.card or known.is_of_this_turn or said.figure.kind is not Kind.AMOUNT:
+    if known.card or _affinity(said, source) or not source.topic:
         return True
-    is_named = said.role or (said.topic and cues.NAMED_AS_YOURS.search(said.lead))
-    if is_named and source.topic and not _affinity(said, source):
-        return bool(topic_of(said.sentence) & topic_of(source.sentence))
-    return True
+    is_named = said.figure.kind is Kind.AMOUNT and cues.NAMED_AS_YOURS.search(said.lead)
+    may_be_another = said.role or (said.topic and (is_named or _is_round(said.figure)))
+    is_related = topic_of(said.sentence) & topic_of(source.sentence)
+    return bool(known.is_of_this_turn or is_related or not may_be_another)
+
+
+def _is_round(figure: Figure) -> bool:
+    """600, 20% and 18 months turn up by chance, as 1,450 does not."""
+    digits = figure.readings[0].normalize().as_tuple().digits
+    return len(digits) <= (1 if figure.kind is Kind.AMOUNT else 2)
 
 
 def _stands(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
@@ -113,17 +119,20 @@ def _stands(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
     if not (ours and theirs):
         return True
     is_asserted = cues.YOURS.search(said.before) and not cues.CONDITIONAL.search(said.sentence)
-    return not (
-        (theirs.of_another and not _is_of_the_same_person(said, known.mention))
-        or (theirs.negated != ours.negated)
+    return _is_same_person(said, known.mention) and not (
+        (theirs.negated and not ours.negated)
         or (theirs.past and not (ours.past or looks_back))
         or (theirs.supposed and is_asserted)
-        or (ours.of_another and not theirs.of_another)
     )
 
 
-def _is_of_the_same_person(said: Mention, source: Mention) -> bool:
-    return bool(said.clause and said.clause.of_another)
+def _is_same_person(said: Mention, source: Mention) -> bool:
+    of_another = bool(source.clause and source.clause.of_another)
+    if not said.person:
+        return not of_another
+    if SOMEBODY in (said.person, source.person):
+        return of_another
+    return said.person == source.person or (not source.person and said.person in source.after)
 
 
 def _names_its_inputs(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
@@ -180,7 +189,7 @@ def _contradicted(said: Mention, alike: Sequence[Known]) -> Known | None:
 
 
 def _is_aside(said: Mention) -> bool:
-    if said.clause and (said.clause.of_another or said.clause.negated or said.clause.past):
+    if said.person or (said.clause and (said.clause.negated or said.clause.past)):
         return True
     nearby = f"{said.before} {cues.JOINT.split(said.after)[0]}"
     return bool(cues.BOUND.search(said.lead) or cues.ALTERNATIVE.search(nearby))

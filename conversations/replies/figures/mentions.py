@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.memory.clauses import Clause, clauses
+from conversations.memory.languages import language_of
 from conversations.memory.words import terms, words
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
@@ -23,6 +24,7 @@ MARKUP = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 LARGEST_COUNT = 12
+SOMEBODY = "?"
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Mention:
     """The words that lead up to it, without a hedge."""
     is_hedged: bool
     clause: Clause | None
+    person: str
+    """The relative or friend whom it is said of, or SOMEBODY for a pronoun."""
 
     @property
     def sentence(self) -> str:
@@ -78,8 +82,9 @@ def subject_of(text: str) -> Role:
 
 
 def _mentions(text: str) -> Iterator[Mention]:
-    figures = find_figures(text)
-    parts = clauses(text) if figures else []
+    if not (figures := find_figures(text)):
+        return
+    parts, relatives = clauses(text), language_of(text)["relatives"]
     starts = [clause.start for clause in parts]
     read_to = 0
     for index, figure in enumerate(figures):
@@ -100,7 +105,18 @@ def _mentions(text: str) -> Iterator[Mention]:
         read_to = figure.end + used
         if role or period or not _is_count(figure, tail):
             clause = parts[max(bisect_right(starts, figure.start) - 1, 0)] if parts else None
-            yield Mention(figure, role, period, topic, before, after, lead, bool(hedges), clause)
+            person = _person(before, relatives)
+            yield Mention(
+                figure, role, period, topic, before, after, lead, bool(hedges), clause, person
+            )
+
+
+def _person(before: str, relatives: re.Pattern[str]) -> str:
+    """Whoever was named last, unless the reader was addressed since."""
+    since = cues.YOURS.split(before)[-1]
+    if named := relatives.findall(since):
+        return str(named[-1]).lower()
+    return SOMEBODY if cues.THIRD_PERSON.search(since) else ""
 
 
 def _only_links(phrase: str) -> bool:
@@ -118,17 +134,20 @@ def _role(figure: Figure, phrase: str, tail: str, runs_on: bool) -> tuple[Role, 
     tail = re.sub(r"/(?= ?(?:month|year|week))", " per ", tail, count=1).replace("/", " ")
     follows = cues.PERIOD.match(tail, len(tail) - len(tail.lstrip()))
     used = follows.end() if follows else 0
-    period = cues.period_of(follows or cues.PERIOD.search(phrase))
+    # In "the monthly payment on a 9,000 loan", nothing before the figure is about it.
+    leading = None if cues.PREPOSITION.search(phrase) else cues.PERIOD.search(phrase)
+    period = cues.period_of(follows or leading)
     role = _role_before(phrase)
-    named, end = _role_after(tail, used, period)
-    # In "rent 900 salary 4000", the second name belongs to the second figure.
-    if named and not (role and runs_on and _leads_on(tail[used:end], tail[end:])):
+    named, end = _role_after(tail, used)
+    # In "rent 900 salary 4000" and "at 5% the payment is 900", a name belongs to the next figure.
+    leads_on = cues.COPULA.search(tail) or (role and _leads_on(tail[used:end], tail[end:]))
+    if named and not (runs_on and leads_on):
         role, used = named, end
     if figure.kind is Kind.RATE:
         is_interest = cues.RATE_NAME.search(f"{phrase[-30:]} {tail[:5]}")
         return role & cues.OF_RATES or (Role.INTEREST if is_interest else Role.NONE), "", used
     if role == cues.PAID and period:
-        role = Role.PAYMENT | Role.MINIMUM | Role.RENT | Role.FEE
+        role = cues.BILLS
     if role == Role.OWED and period:  # As in "my mortgage is 1,800 a month".
         role = Role.PAYMENT
     if role == Role.TOTAL and period:
@@ -146,7 +165,7 @@ def _role_before(phrase: str) -> Role:
     return cues.role_of(names[-1]) if is_near else Role.NONE
 
 
-def _role_after(tail: str, at: int, period: str) -> tuple[Role, int]:
+def _role_after(tail: str, at: int) -> tuple[Role, int]:
     if down := cues.DOWN.match(tail, at):
         return Role.DOWN_PAYMENT, down.end()
     link = cues.LINK.match(tail, at)

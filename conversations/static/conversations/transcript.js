@@ -3,6 +3,7 @@
 import { patch } from "./patch.js";
 import { follow } from "./polling.js";
 import { report } from "./problems.js";
+import { keepingSelection } from "./selection.js";
 
 const transcript = document.getElementById("transcript");
 const scroller = document.getElementById("content");
@@ -33,7 +34,7 @@ function merge(element) {
     place(element);
   } else if (Number(element.dataset.revision) >= Number(old.dataset.revision)) {
     const hadFocus = old.contains(document.activeElement);
-    patch(old, element);
+    keepingSelection(() => patch(old, element));
     if (hadFocus && !old.contains(document.activeElement)) old.focus({ preventScroll: true });
   }
   htmx.process(document.getElementById(element.id));
