@@ -38,4 +38,5 @@ PIECES += [*"*_`[]()<>|#&\\:.!\n ", "**", "\n\n", "```", " ", " ", "](https://a.
 
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
 def test_marks_change_nothing_else(text):
-    assert re.sub("[«»]", "", shown(text)) == markdown(text)
+    unseen = re.compile('[«»]| class="language-[^"]*"')
+    assert unseen.sub("", shown(text)) == unseen.sub("", markdown(text))

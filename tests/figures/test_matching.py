@@ -40,7 +40,9 @@ def check(conversation):
         for number, turn in enumerate(turns, 1):
             question, card = (turn, None) if isinstance(turn, str) else turn
             conversation.messages.create(turn=number, role="user", content=question)
-            reply = conversation.messages.create(turn=number, role="assistant", content="Put aside 777.")
+            reply = conversation.messages.create(
+                turn=number, role="assistant", content="Put aside 777."
+            )
             if card:
                 call = reply.tool_calls.create(round=0, name=card[0], arguments="{}")
                 conversation.calculations.create(call=call, kind=card[0], inputs=card[1])
@@ -208,6 +210,7 @@ def test_a_loan_card(check):
         Your down payment is {$212,955}.
         Property tax is {$1,509.86}.
         If you pay an extra {$200} a month, you finish sooner.
+        At {4%}, your payment is {$1,509.86}.
         Over {15 years} the payment would be {$1,993}.
         """,
     )

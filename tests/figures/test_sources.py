@@ -73,8 +73,8 @@ def test_the_page_links_one_and_marks_the_other(conversation, ask, client):
     assert f'href="/m/{pk}/#message-{pk}" title="{title}" data-source>1,450</a>' in page
     assert 'own, and unchecked">2,550</span>' in page
 
-    panel = client.get(reverse("receipt", args=[reply.pk])).text
-    order = ["<h1>Sources", "My rent is 1450", "2,550", "Token budget", "What was sent"]
+    panel = client.get(reverse("receipt", args=[reply.pk])).text.partition("<h1>Sources")[2]
+    order = ["My rent is 1450", "2,550", "Token budget", "What was sent"]
     assert sorted(order, key=panel.index) == order
 
 

@@ -123,6 +123,7 @@ FINISHING = anywhere(
     r"|schuldenfrei|abbezahlt|pagar\w*|rembours\w+"
 )
 
+CONDITION = at_end(r"at|over|after|for|with|an?|bei|über|nach|al|sur")
 YOURS = anywhere(r"your?|dein\w*|du|ihre?|tus?|sus?|votre|vos|ton|ta|seu|sua|你|您")
 NAMED_AS_YOURS = anywhere(r"your|dein\w*|ihre?|tus?|sus?|votre|vos|ton|seu|sua|你的|您的")
 CONDITIONAL = anywhere(r"if|would|d|could|with|for|at|on|wenn|si|se|如果")

@@ -9,7 +9,7 @@ from conversations.finance.currencies import codes_for
 from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
-from conversations.replies.figures.mentions import SOMEBODY, Mention, topic_of
+from conversations.replies.figures.mentions import SOMEBODY, Mention, mentions, topic_of
 from conversations.replies.figures.sources import Pointer, SourceKind
 
 ROUNDING = Decimal("0.02")
@@ -44,21 +44,22 @@ def judge(said: Mention, evidence: Sequence[Known]) -> Verdict:
     """`evidence` has the best sources first."""
     alike = [known for known in evidence if known.mention.figure.kind is said.figure.kind]
     equal = [known for known in alike if same_value(said, known.mention.figure)]
+    outdone = _outdone(said, equal, alike)
     fitting = [
         known
         for known in equal
-        if _fits(said, known)
-        and _stands(said, known, evidence)
-        and not _is_outdone(said, known, alike)
+        if known.card not in outdone and _fits(said, known) and _stands(said, known, evidence)
     ]
+    fitting = [known for known in fitting if not _is_another_case(said, known, evidence)]
     if any(known.card and known.is_of_this_turn for known in fitting):
         return Verdict(fitting[0])
     if any(known.card for known in equal) and not any(known.card for known in fitting):
         # A card knows it as something else, which a bare mention of it does not overrule.
         fitting = [known for known in fitting if _affinity(said, known.mention)]
-    card = _contradicted(said, alike)
-    if card and not any(_is_about_something_else(said, known) for known in fitting):
-        return Verdict(contradicts=card)
+    is_about_the_card = not any(_is_about_something_else(said, known) for known in fitting)
+    result = _contradicted(said, alike) if is_about_the_card else None
+    if result and not _is_another_case(said, result, evidence):
+        return Verdict(contradicts=result)
     return Verdict(fitting[0] if fitting else None)
 
 
@@ -147,6 +148,19 @@ def _names_its_inputs(said: Mention, known: Known, evidence: Sequence[Known]) ->
     return is_compared and bool(named & (its_own - current))
 
 
+def _is_another_case(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
+    """As "over 15 years it is 1,900" is, beside a card for 25."""
+    if not known.card or known.is_input:
+        return False
+    on_card = [each.mention.figure for each in evidence if each.card == known.card]
+    return any(
+        earlier.figure.kind is not Kind.AMOUNT
+        and cues.CONDITION.search(earlier.before)
+        and not any(f.kind is earlier.figure.kind and same_value(earlier, f) for f in on_card)
+        for earlier in mentions(said.before)
+    )
+
+
 def _key(figure: Figure) -> tuple[Kind, tuple[Decimal, ...]]:
     return figure.kind, figure.readings
 
@@ -155,14 +169,18 @@ def _affinity(said: Mention, source: Mention) -> int:
     return bool(said.role & source.role) + len(said.topic & source.topic)
 
 
-def _is_outdone(said: Mention, known: Known, alike: Sequence[Known]) -> bool:
-    """Whether its words suit another figure better, on the same card or among the user's own."""
-    best = {True: 0, False: 0}
-    for other in alike:
-        is_equal = same_value(said, other.mention.figure)
-        if other.card == known.card and (is_equal or _is_current(other)):
-            best[is_equal] = max(best[is_equal], _affinity(said, other.mention))
-    return best[False] > best[True]
+def _outdone(said: Mention, equal: Sequence[Known], alike: Sequence[Known]) -> set[Pointer | None]:
+    """The cards on which its words suit another figure better. None stands for the user's own."""
+    best: dict[Pointer | None, int] = {}
+    for known in equal:
+        best[known.card] = max(best.get(known.card, 0), _affinity(said, known.mention))
+    return {
+        other.card
+        for other in alike
+        if other.card in best
+        and _is_current(other)
+        and _affinity(said, other.mention) > best[other.card]
+    }
 
 
 def _is_current(known: Known) -> bool:
