@@ -50,7 +50,8 @@ def check(conversation):
             reply=reply,
             system_prompt=SystemPrompt.of(""),
             queued_for=timedelta(),
-            **dict.fromkeys(["memory", "layer_tokens"], {}),
+            memory={},
+            layer_tokens={},
             **dict.fromkeys(["first_turn", "window_messages", "context_tokens"], 1),
             **dict.fromkeys(["reply_reserve", "margin"], 0),
         )

@@ -64,11 +64,11 @@ def test_a_question_is_plain_words(client, conversation, text, shown):
 
 
 @pytest.mark.parametrize(
-    "steps", [["<think>hm</think>Save 10%"], ["hm</think>Save 10%"], [thinking("hm"), "Save 10%"]]
+    "steps", [["<think>hm</think>Save it"], ["hm</think>Save it"], [thinking("hm"), "Save it"]]
 )
 def test_reasoning_is_folded_away(client, conversation, ask, steps):
     response = poll(client, ask(conversation, "Hi", Say(steps)))
-    assertContains(response, "<p>Save 10%</p>")
+    assertContains(response, "<p>Save it</p>")
     assertContains(response, '<summary>Reasoning</summary><div class="text" dir="auto">hm<')
 
 
