@@ -1,7 +1,8 @@
 """What a calculator is: one typed definition for its tool, its form and its card."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Collection
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -27,6 +28,11 @@ class Calculator(Inputs):
     kind: ClassVar[str]
     title: ClassVar[str]
     purpose: ClassVar[str]
+
+    @classmethod
+    def from_form(cls, inputs: dict[str, Any], newly_typed: Collection[str]) -> Self:
+        """Among the texts that are `newly_typed`, a bare rate such as 0.065 gets a question."""
+        return cls.model_validate(inputs, context={"newly_typed": newly_typed})
 
     @abstractmethod
     def calculate(self) -> Result:

@@ -8,8 +8,18 @@ from functools import cache
 
 import iso4217
 
-from conversations.finance import cldr
-from conversations.finance.spelling import EDGE, Hit, Unclear, Words, fold, listed, table, tidy
+from conversations.finance.reading import cldr
+from conversations.finance.spelling import (
+    EDGE,
+    Hit,
+    Text,
+    Unclear,
+    Words,
+    fold,
+    listed,
+    table,
+    tidy,
+)
 
 DECIMALS = {c.code: c.exponent for c in iso4217.Currency if c.exponent is not None}
 DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP"
@@ -17,8 +27,8 @@ DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP"
 SPOKEN = {
     DOLLARS: "$ dollar dollars buck bucks dólar dólares dollaro dollari доллар доллара долларов "
     "डॉलर ドル 달러",
-    "USD": "US$ U$S 美元 美金",
-    "CAD": "C$",
+    "USD": "US$ $US $_US U$S 美元 美金",
+    "CAD": "C$ $CA $_CA",
     "AUD": "AU$",
     "SGD": "S$",
     "HKD": "港币 港元",
@@ -27,8 +37,8 @@ SPOKEN = {
     "GBP": "£ pound pounds quid sterling libra libras Pfund sterline",
     "CNY JPY": "¥",
     "CNY TWD HKD": "元",
-    "CNY": "RMB yuan kuai 块 块钱 塊 元整 人民币 元人民币 юаней",
-    "JPY": "yen 円 日元 엔",
+    "CNY": "CN¥ RMB yuan kuai 块 块钱 塊 元整 人民币 元人民币 юаней",
+    "JPY": "JP¥ yen 円 日元 엔",
     "INR": "₹ Rs ₨ rupee rupees रु रुपया रुपए रुपये",
     "KRW": "₩ won 원",
     "CHF": "Fr SFr franc francs Franken franchi",
@@ -46,8 +56,11 @@ SPOKEN = {
     "THB": "฿ baht",
     "IDR": "Rp rupiah",
     "MYR": "RM ringgit",
-    "VND": "₫ dong đồng",
+    "VND": "₫ đ dong đồng",
     "PHP": "₱",
+    "PEN": "S/ soles",
+    "BDT": "৳ Tk taka",
+    "KZT": "₸ tenge",
     "NGN": "₦ naira",
     "AED MAD": "dirham dirhams",
 }
@@ -55,13 +68,16 @@ SIGNS = {sign.upper(): codes.split() for sign, codes in table(SPOKEN).items()}
 # These mean the first of their currencies, unless another is named.
 USUALLY_CLEAR = {fold(sign) for sign in [*listed(SPOKEN[DOLLARS]), "元"]}
 # Besides symbols and codes, only these stand before a number.
-LEADING = {"rs", "fr", "sfr", "kr", "rmb", "rp", "rm", "r", "रु", "人民币"}
-# In lower case these are ordinary words, as are the codes of the less used currencies.
-ORDINARY = {"won", "real", "r", "ft", "lei", "try", "cop", "rub"} | {
+LEADING = {"rs", "fr", "sfr", "kr", "rmb", "rp", "rm", "r", "s/", "tk", "रु", "人民币"}
+# Unless in capitals, these are ordinary words, as are the codes of the less used currencies.
+ORDINARY = {"won", "real", "r", "try", "cop", "rub", "soles"} | {
     code.lower() for code in DECIMALS if code not in cldr.NAMED_CURRENCIES
 }
-ONLY_BESIDE_A_NUMBER = set(listed("r fr ft rm rp rs tl р real won rand buck dong 元 块 塊 원 엔"))
+ONLY_BESIDE_A_NUMBER = set(
+    listed("r fr ft rm rp rs tk tl lei s/ đ р real won rand buck dong 元 块 塊 원 엔")
+)
 DECIMAL_COMMA = set(listed("EUR BRL RUB UAH PLN CZK HUF RON SEK NOK DKK ISK TRY IDR VND"))
+WORD_START = re.compile(rf"{EDGE}\S")
 
 
 def currency_of(signs: Sequence[str], known: str = "") -> str:
@@ -85,40 +101,43 @@ def codes_for(signs: Sequence[str]) -> list[str]:
     return [code for first in meanings[:1] for code in first if all(code in m for m in meanings)]
 
 
-def sign_before(source: str, text: str, place: int, *, alone: bool = False) -> Hit | None:
-    """`text` is `source` folded. A value that stands `alone` has no other words to mistake."""
-    hit = _signs().before(text, place)
-    if not hit and (dot := text.rfind(".", max(place - 2, 0), place)) > 0:
-        hit = _signs().before(text, dot)
-        return hit if hit and text[hit.start : place].rstrip(". ") in LEADING else None
-    if not hit or alone:
-        return hit
-    sign = text[hit.start : hit.end]
-    leads = sign in LEADING or sign.upper() in DECIMALS or any(map(_is_symbol, sign))
-    return hit if leads and source[hit.start : hit.end] not in ORDINARY else None
-
-
-def sign_after(source: str, text: str, place: int, *, alone: bool = False) -> Hit | None:
-    hit = _signs().after(text, place)
-    return hit if hit and (alone or source[hit.start : hit.end] not in ORDINARY) else None
-
-
 def find_currencies(text: str) -> list[Hit[list[str]]]:
     """The currencies that running text names apart from any number, as in "it was in euros"."""
-    folded = fold(text)
-    hits: list[Hit[list[str]]] = []
-    for word in re.finditer(rf"{EDGE}\S", folded):
-        if hits and word.start() < hits[-1].end:
-            continue
-        hit = sign_after(text, folded, word.start())
-        if hit and folded[hit.start : hit.end] not in ONLY_BESIDE_A_NUMBER:
+    running, hits, place = Text.running(text), [], 0
+    while word := WORD_START.search(running.folded, place):
+        hit = sign_after(running, word.start())
+        if hit and _stands_apart(running.folded, hit):
             hits.append(hit)
-    return [hit for hit in hits if not _is_beside_digits(folded, hit)]
+        place = hit.end if hit else word.end()
+    return hits
 
 
-def _is_beside_digits(text: str, hit: Hit[list[str]]) -> bool:
+def sign_before(text: Text, place: int) -> Hit[list[str]] | None:
+    folded = text.folded
+    if hit := _signs().before(folded, place):
+        sign = folded[hit.start : hit.end]
+        can_lead = sign in LEADING or sign.upper() in DECIMALS or any(map(_is_symbol, sign))
+        return hit if text.alone or (can_lead and not _is_ordinary(text, hit)) else None
+    # The point of Rs.500 closes the abbreviation.
+    point = folded.rfind(".", max(place - 2, 0), place)
+    hit = _signs().before(folded, point) if point > 0 else None
+    return hit if hit and folded[hit.start : place].rstrip(". ") in LEADING else None
+
+
+def sign_after(text: Text, place: int) -> Hit[list[str]] | None:
+    hit = _signs().after(text.folded, place)
+    return hit if hit and (text.alone or not _is_ordinary(text, hit)) else None
+
+
+def _is_ordinary(text: Text, hit: Hit[list[str]]) -> bool:
+    sign = text.written[hit.start : hit.end]
+    return sign.lower() in ORDINARY and not sign.isupper()
+
+
+def _stands_apart(text: str, hit: Hit[list[str]]) -> bool:
     before, after = text[max(hit.start - 2, 0) : hit.start], text[hit.end : hit.end + 2]
-    return bool(re.search(r"\d ?$", before) or re.match(r" ?\d", after))
+    is_beside_digits = re.search(r"\d ?$", before) or re.match(r" ?\d", after)
+    return not is_beside_digits and text[hit.start : hit.end] not in ONLY_BESIDE_A_NUMBER
 
 
 def _is_symbol(character: str) -> bool:

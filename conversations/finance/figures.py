@@ -1,30 +1,31 @@
 """Amounts, rates and terms as people write them. What could be read two ways is never guessed."""
 
-import re
 from dataclasses import dataclass, replace
-from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from itertools import pairwise
 
-from conversations.finance import figure_words as words
-from conversations.finance import separators
-from conversations.finance.currencies import codes_for, sign_after, sign_before
-from conversations.finance.dates import find_dates
-from conversations.finance.numerals import AND_A_HALF, ONE, Numeral, last_place, numerals
-from conversations.finance.spelling import Unclear, fold, languages_of, tidy
+from conversations.finance.reading import figure_words as words
+from conversations.finance.reading import lookalikes, separators
+from conversations.finance.reading.figure_words import MONTHS_IN, Unit
+from conversations.finance.reading.numerals import ONE, last_place
+from conversations.finance.reading.phrases import Phrase, phrases
+from conversations.finance.spelling import Text, Unclear
 
-MONTHS_IN = {"year": 12, "month": 1}
+# In months. Anything longer is a calendar year, such as 2020年.
 LONGEST_TERM = 1200
-# Only the places of dates matter here. In a leap year every date exists.
-ANY_DAY = date(2028, 12, 31)
-BLANK = "\0"
 
 
 class Kind(StrEnum):
     AMOUNT = "amount"
     RATE = "rate"
     TERM = "term"
+
+
+FILLERS = {
+    Kind.AMOUNT: words.AROUND_AN_AMOUNT,
+    Kind.RATE: words.AROUND_A_RATE,
+    Kind.TERM: words.AROUND_A_TERM,
+}
 
 
 @dataclass(frozen=True)
@@ -50,283 +51,101 @@ class Figure:
 
 def find_figures(text: str) -> list[Figure]:
     """The figures in running text, in order. Dates, times, ages and names hold none."""
-    return _Reader(text).figures()
+    running = Text.running(text)
+    for step in (
+        lookalikes.without_dates,
+        separators.with_groups_joined,
+        lookalikes.without_names_and_times,
+    ):
+        running = replace(running, folded=step(running))
+    found = lookalikes.figures_among(phrases(running), running)
+    mark = separators.decimal_mark(found)
+    figures = []
+    for phrase in found:
+        if phrase.unit or phrase.numeral.is_spelled:
+            numbers = _as_small(phrase)
+        else:
+            numbers = separators.readings(phrase, running, mark)
+        if numbers:
+            figures.append(_figure(running, phrase, numbers))
+    return [f for f in figures if f.kind != Kind.TERM or f.readings[0] <= LONGEST_TERM]
 
 
 def read_figure(text: str, expected: Kind) -> Figure | None:
-    """The one figure that a field holds, or None if it holds anything else."""
-    source = tidy(text)
-    figures = _Reader(source, expected).figures()
-    if len(figures) != 1:
+    """The one figure that a field holds, or None if it holds anything else.
+
+    Where a term is expected, a bare number comes back as an amount: only the field knows its unit.
+    """
+    field = Text.field(text)
+    field = replace(field, folded=separators.with_groups_joined(field))
+    found = phrases(field)
+    # The "a" of "500 a month" is no second figure.
+    found = [phrase for phrase in found if not _is_article(field, phrase)]
+    if len(found) != 1:
         return None
-    rest = fold(f"{source[: figures[0].start]} {source[figures[0].end :]}")
-    return figures[0] if words.FILLER.fullmatch(rest) else None
+    phrase = found[0]
+    if expected == Kind.TERM and phrase.is_short_for_months(field):
+        phrase.read_as_months()
+    elif expected == Kind.RATE and phrase.is_bare:
+        phrase.unit = Unit.BARE_RATE
+    is_expected = phrase.is_bare or _kind(phrase) == expected
+    if not is_expected or not FILLERS[expected].fullmatch(field.without(phrase.start, phrase.end)):
+        return None
+    is_amount = expected == Kind.AMOUNT and not phrase.numeral.is_spelled
+    if numbers := separators.readings(phrase, field, "") if is_amount else _as_small(phrase):
+        return _figure(field, phrase, numbers)
+    raise Unclear(f"The separators in {field.written} are unclear. Write it like 1,234.50.")
 
 
-def could_be_a_fraction(rate: Decimal) -> bool:
-    """Without a percent sign, 0.065 may well stand for 6.5%."""
-    return 0 < rate * 100 < words.HIGHEST_BARE_RATE
+def _is_article(field: Text, phrase: Phrase) -> bool:
+    is_whole = phrase.start == 0 and not phrase.is_bare
+    return not is_whole and phrase.said(field).split()[0] in ("a", "an")
 
 
-@dataclass
-class _Draft:
-    """A numeral with what stands around it."""
-
-    numeral: Numeral
-    start: int
-    end: int
-    unit: str = ""
-    """year, month, percent, or rate if it is named as one without a percent sign."""
-    signs: tuple[str, ...] = ()
-    is_negative: bool = False
-    extra: Decimal = Decimal(0)
-    """A smaller part said after it: the cents of an amount, or the months of a term."""
+def _kind(phrase: Phrase) -> Kind:
+    if phrase.unit in MONTHS_IN:
+        return Kind.TERM
+    return Kind.RATE if phrase.unit else Kind.AMOUNT
 
 
-class _Reader:
-    def __init__(self, source: str, expected: Kind | None = None) -> None:
-        self.source, self.expected, self.alone = source, expected, expected is not None
-        self.text = fold(source)
-        self.languages = languages_of(self.text)
-        if not self.alone:
-            for found in reversed(find_dates(source, ANY_DAY)):
-                self._blank(found.start, found.end)
-        self.text = separators.join_groups(source, self.text, self.languages, alone=self.alone)
-        if not self.alone:
-            self.text = words.NO_FIGURE.sub(lambda found: BLANK * len(found[0]), self.text)
+def _as_small(phrase: Phrase) -> list[Decimal]:
+    number = phrase.numeral.small
+    return [] if number is None else [number]
 
-    def _blank(self, start: int, end: int) -> None:
-        self.text = self.text[:start] + BLANK * (end - start) + self.text[end:]
 
-    def figures(self) -> list[Figure]:
-        drafts: list[_Draft] = []
-        for numeral in numerals(self.text, lambda place: words.units().after(self.text, place)):
-            taken = drafts[-1].end if drafts else 0
-            if numeral.start < taken or (drafts and self._absorbs(drafts[-1], numeral)):
-                continue
-            if draft := self._draft(numeral, taken):
-                drafts.append(draft)
-        for low, high in pairwise(drafts):
-            self._share_range(low, high)
-        drafts = [draft for draft in drafts if self._is_figure(draft)]
-        mark = separators.decimal_mark(
-            draft.numeral.digits for draft in drafts if not draft.numeral.is_spelled
-        )
-        return [figure for draft in drafts if (figure := self._figure(draft, mark))]
+def _figure(text: Text, phrase: Phrase, numbers: list[Decimal]) -> Figure:
+    """`numbers` are what the phrase's digits can mean."""
+    written = text.written[phrase.start : phrase.end]
+    scale = phrase.numeral.scale * MONTHS_IN.get(phrase.unit, 1)
+    readings = [_trimmed(number * scale) + phrase.extra for number in numbers]
+    first, doubt = readings[0], ""
+    if len(readings) > 1:
+        doubt = separators.question(phrase.numeral.digits)
+    elif phrase.unit == Unit.BARE_RATE and 0 < first * 100 < words.HIGHEST_BARE_RATE:
+        readings.append(percent := _trimmed((first * 100).normalize()))
+        doubt = f"Does {first:f} mean {percent:f}%? Write {percent:f}% or {first:f}%."
+    elif _could_be_millions(text, phrase):
+        readings.append(first * 1000)
+        doubt = f"Is {written} in thousands or in millions? Write it in digits."
+    step = last_place(phrase.extra) if phrase.extra else min(map(last_place, numbers)) * scale
+    signed = tuple(-reading if phrase.is_negative else reading for reading in readings)
+    return Figure(
+        _kind(phrase),
+        written,
+        phrase.start,
+        phrase.end,
+        signed,
+        doubt,
+        phrase.signs,
+        _trimmed(step),
+    )
 
-    def _draft(self, numeral: Numeral, taken: int) -> _Draft | None:
-        draft = _Draft(numeral, numeral.start, numeral.end)
-        self._take_leading(draft, taken)
-        if draft.signs or not self._take_unit(draft):
-            self._take_trailing(draft)
-        if not (draft.signs or draft.unit):
-            self._take_implied_unit(draft)
-        touches = re.search(
-            r"[a-z_^]$|[a-z]-$", self.text[max(draft.start - 2, taken) : draft.start]
-        )
-        if touches and not (draft.unit or draft.signs):
-            return None
-        return draft if words.TOUCHING.match(self.text, draft.end) else None
 
-    def _take_leading(self, draft: _Draft, taken: int) -> None:
-        """Up to two signs, and a minus on either side of them."""
-        text = self.text
-        for _ in range(3):
-            place = draft.start - (self.alone and text.endswith("- ", 0, draft.start))
-            if place > taken and text[place - 1] == "-" and not draft.is_negative:
-                is_dash = place - 1 == taken > 0 or text[max(place - 2, 0) : place - 1].isalnum()
-                if self.alone or not is_dash:
-                    draft.start, draft.is_negative = place - 1, True
-            sign = sign_before(self.source, text, draft.start, alone=self.alone)
-            if not sign or sign.start < taken or len(draft.signs) == 2:
-                return
-            signs = (self.source[sign.start : sign.end].upper(), *draft.signs)
-            if draft.signs and not (self.alone or codes_for(signs)):
-                return
-            draft.start, draft.signs = sign.start, signs
-
-    def _take_trailing(self, draft: _Draft) -> None:
-        text = self.text
-        if dash := words.NO_CENTS.match(text, draft.end):
-            draft.end = dash.end()
-        if (draft.numeral.scale > 1 and (joint := words.AFTER_SCALE.match(text, draft.end))) and (
-            sign_after(self.source, text, joint.end(), alone=self.alone)
-        ):
-            draft.end = joint.end()
-        if not draft.signs and (coin := words.COINS.after(text, draft.end)):
-            draft.numeral = replace(draft.numeral, scale=ONE / coin.meaning)
-            draft.end = coin.end
-        for _ in range(2):
-            if not (sign := sign_after(self.source, text, draft.end, alone=self.alone)):
-                return
-            signs = (*draft.signs, self.source[sign.start : sign.end].upper())
-            # In "2 $50 tickets" and "$5 EUR 6", the sign is the next number's.
-            gap = " ?" if draft.signs else ""
-            leads_on = re.match(rf"\.?{gap}\d", text[sign.end : sign.end + 3])
-            is_next = (
-                leads_on and sign.start > draft.end and sign_before(self.source, text, sign.end)
-            )
-            if not self.alone and (is_next or (draft.signs and not codes_for(signs))):
-                return
-            draft.end, draft.signs = sign.end, signs
-
-    def _take_unit(self, draft: _Draft) -> bool:
-        hit = words.units().after(self.text, draft.end + self.text.startswith("-", draft.end))
-        if not hit or draft.numeral.scale > 1:
-            return False
-        # Spanish "y" and the French "an" after "par" are no units when they stand apart.
-        is_apart = hit.start > draft.end or draft.numeral.is_spelled
-        if (is_apart and not self.alone and self.text[hit.start : hit.end] in words.ORDINARY) and (
-            ("fr" not in self.languages and draft.numeral.digits != "1") or hit.end - hit.start == 1
-        ):
-            return False
-        draft.end, draft.unit = hit.end, hit.meaning
-        if draft.unit in MONTHS_IN and (half := AND_A_HALF.after(self.text, draft.end)):
-            draft.end, draft.extra = half.end, Decimal(MONTHS_IN[draft.unit]) / 2
-        return True
-
-    def _take_implied_unit(self, draft: _Draft) -> None:
-        text, numeral = self.text, draft.numeral
-        size = separators.rough(numeral)
-        if lead := words.PERCENT_BEFORE.before(text, draft.start):
-            draft.start, draft.unit = lead.start, "percent"
-        elif draft.start and text[draft.start - 1] == "%" and self.alone:
-            draft.start, draft.unit = draft.start - 1, "percent"
-        elif text[numeral.start : numeral.end].removeprefix(numeral.digits).strip() == "m":
-            if self._means_months(draft):
-                draft.numeral, draft.unit = replace(numeral, scale=ONE), "month"
-        elif self.expected == Kind.RATE:
-            draft.unit = "rate"
-        elif self.alone or numeral.is_spelled or numeral.scale != 1:
-            return
-        elif (name := words.RATE_AFTER.after(text, draft.end)) and size <= 400:
-            draft.end, draft.unit = name.end, "rate"
-        elif (size <= words.HIGHEST_BARE_RATE and not words.PER.match(text, draft.end)) and (
-            words.RATE_BEFORE.search(text, max(draft.start - 24, 0), draft.start)
-        ):
-            draft.unit = "rate"
-
-    def _means_months(self, draft: _Draft) -> bool:
-        """Whether 18m is a term rather than millions."""
-        if self.alone:
-            return self.expected == Kind.TERM
-        digits = draft.numeral.digits
-        if not digits.isdecimal() or self.source[draft.end - 1] == "M":
-            return False
-        is_led = words.TERM_BEFORE.before(self.text, draft.start)
-        return int(digits) % 6 == 0 or (int(digits) >= 3 and bool(is_led))
-
-    def _absorbs(self, draft: _Draft, numeral: Numeral) -> bool:
-        """Adds the smaller part of "5 years 6 months", "5 dollars and 20 cents" or 128块5."""
-        text, size = self.text, separators.rough(numeral)
-        if (
-            not words.AND.fullmatch(text, draft.end, numeral.start)
-            or not numeral.digits.isdecimal()
-        ):
-            return False
-        unit, coin = words.units().after(text, numeral.end), words.COINS.after(text, numeral.end)
-        if draft.unit == "year" and not draft.extra:
-            if unit and unit.meaning == "month" and size < 12:
-                draft.end, draft.extra = unit.end, size
-            elif numeral.scale == 10**6 and int(numeral.digits) < 12 and text[draft.end - 1] == "y":
-                draft.end, draft.extra = numeral.end, Decimal(numeral.digits)
-            return bool(draft.extra)
-        if not draft.signs or draft.end == draft.numeral.end or unit or size >= 100:
-            return False
-        if coin:
-            draft.end, draft.extra = coin.end, draft.extra + size / coin.meaning
-            return True
-        is_last = not text[
-            numeral.end : numeral.end + 1
-        ].isalnum() or words.SAID_AFTER_CHANGE.match(text, numeral.end)
-        if numeral.start == draft.end and is_last:
-            places = 2 if draft.extra else len(numeral.digits)
-            draft.end, draft.extra = numeral.end, draft.extra + size.scaleb(-places)
-            return True
+def _could_be_millions(text: Text, phrase: Phrase) -> bool:
+    """A "mil" is a thousand in Spanish and Portuguese, and a million in English."""
+    if not text.folded.endswith("mil", 0, phrase.numeral.end):
         return False
-
-    def _share_range(self, low: _Draft, high: _Draft) -> None:
-        """The ends of 5-7% and $300-400k share what is written once."""
-        joint = self.text[low.end : high.start]
-        is_range = words.RANGE.fullmatch(joint) or (
-            words.AND.fullmatch(joint) and words.BETWEEN.before(self.text, low.start)
-        )
-        first, second = (separators.rough(replace(d.numeral, scale=ONE)) for d in (low, high))
-        if (
-            not is_range
-            or low.unit
-            or first >= second
-            or low.numeral.is_spelled != high.numeral.is_spelled
-        ):
-            return
-        if high.unit:
-            low.unit = "" if low.signs or low.numeral.scale != 1 else high.unit
-            return
-        if low.numeral.scale == 1 and second <= first * 10:
-            low.numeral = replace(low.numeral, scale=high.numeral.scale)
-        low.signs, high.signs = low.signs or high.signs, high.signs or low.signs
-
-    def _is_figure(self, draft: _Draft) -> bool:
-        text, numeral = self.text, draft.numeral
-        said = text[numeral.start : numeral.end]
-        if self.alone:
-            return said not in ("a", "an") or draft.end > numeral.end
-        is_age = words.AGE_BEFORE.before(text, draft.start) and 15 < separators.rough(numeral) < 100
-        if (not draft.signs and draft.unit in ("", "year", "month")) and (
-            is_age or words.AGE_AFTER.after(text, draft.end)
-        ):
-            return False
-        if not numeral.is_spelled:
-            return True
-        if (said in words.IDIOMS and not draft.signs) or text[
-            draft.start : draft.end
-        ] in words.IDIOMS:
-            return False
-        if said in words.ARTICLES and not draft.signs:
-            is_led = words.TERM_BEFORE_ARTICLE.before(text, draft.start)
-            return draft.unit in MONTHS_IN and bool(draft.extra or is_led)
-        if "가" <= said[0] <= "힣" and separators.rough(numeral) < 10:
-            return draft.unit in MONTHS_IN
-        if draft.unit or draft.end > numeral.end:
-            return True
-        return separators.rough(numeral) >= 100 and not numeral.is_lone_scale
-
-    def _figure(self, draft: _Draft, mark: str) -> Figure | None:
-        numeral, text = draft.numeral, self.source[draft.start : draft.end]
-        kind = Kind.TERM if draft.unit in MONTHS_IN else Kind.RATE if draft.unit else Kind.AMOUNT
-        if draft.unit or numeral.is_spelled or self.expected == Kind.TERM:
-            numbers = separators.small_readings(numeral.digits)
-        else:
-            leads = draft.start < numeral.start and self.text[numeral.start - 1] != " "
-            codes = codes_for(draft.signs)
-            numbers = separators.readings(numeral, codes, mark, leads=leads, alone=self.alone)
-        if not numbers:
-            if self.alone:
-                raise Unclear(f"The separators in {text} are unclear. Write it like 1,234.50.")
-            return None
-        scale = numeral.scale * MONTHS_IN.get(draft.unit, 1)
-        readings = [_trimmed(number * scale) + draft.extra for number in numbers]
-        step = last_place(draft.extra) if draft.extra else min(map(last_place, numbers)) * scale
-        doubt = separators.doubt(numeral.digits) if len(numbers) > 1 else ""
-        if draft.unit == "rate" and could_be_a_fraction(rate := readings[0]):
-            readings.append(percent := _trimmed(rate * 100))
-            doubt = f"Does {rate:f} mean {percent:f}%? Write {percent:f}% or {rate:f}%."
-        elif "en" in self.languages and self.text.endswith("mil", 0, numeral.end) and not doubt:
-            readings.append(readings[0] * 1000)
-            doubt = f"Is {text} in thousands or in millions? Write it in digits."
-        if kind == Kind.TERM and readings[0] > LONGEST_TERM and not self.alone:
-            return None
-        signed = tuple(-reading if draft.is_negative else reading for reading in readings)
-        return Figure(
-            kind,
-            text,
-            draft.start,
-            draft.end,
-            signed,
-            doubt,
-            draft.signs,
-            _trimmed(step) if step >= 1 else step,
-        )
+    return "en" in text.languages or not ("es" in text.languages or phrase.numeral.is_spelled)
 
 
 def _trimmed(number: Decimal) -> Decimal:

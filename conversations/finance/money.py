@@ -4,7 +4,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from conversations.finance.currencies import DECIMALS, DOLLARS, SIGNS, currency_of
-from conversations.finance.figures import Kind, read_figure
 from conversations.finance.spelling import Unclear
 
 __all__ = [
@@ -36,6 +35,9 @@ def parse_amount(text: str) -> Decimal:
 
 def split(text: str) -> tuple[Decimal, list[str]]:
     """The number, and the currency signs around it."""
+    # The models import this module, and most processes never read an amount.
+    from conversations.finance.figures import Kind, read_figure
+
     if len(text) > LONGEST:
         raise Unclear("That is too long for an amount. Write one number, such as 1,234.50.")
     figure = read_figure(text, Kind.AMOUNT)

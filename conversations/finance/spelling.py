@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -19,6 +20,7 @@ COMMON_WORDS = {
     "en": "the i my is and for of with have to at what how",
     "fr": "je j'ai mon les est et pour une avec sur par mois",
     "de": "ich ist sind und der das mein meine fur eine mit bitte habe",
+    "es pt": "de un una mi por el los tengo gano mes meu minha um uma em anos reais pesos euros r$",
     "nl": "ik is zijn het een mijn voor met heb",
 }
 
@@ -33,35 +35,64 @@ class Hit(NamedTuple, Generic[T]):
     meaning: T
 
 
+@dataclass(frozen=True)
+class Text:
+    written: str
+    folded: str
+    """A place in one is the same place in the other."""
+    alone: bool = False
+    """A value in a field has no other words beside it, so more spellings are safe to read."""
+
+    @classmethod
+    def running(cls, written: str) -> "Text":
+        return cls(written, fold(written))
+
+    @classmethod
+    def field(cls, written: str) -> "Text":
+        value = tidy(written)
+        return cls(value, fold(value), alone=True)
+
+    def without(self, start: int, end: int) -> str:
+        return f"{self.folded[:start]} {self.folded[end:]}"
+
+    @cached_property
+    def languages(self) -> set[str]:
+        """A hint, for the few spellings whose meaning depends on the language."""
+        words = set(re.findall(r"[a-z'$]+", self.folded))
+        found = [codes for codes, common in COMMON_WORDS.items() if words & set(common.split())]
+        if re.search("[а-я]", self.folded):
+            found.append("ru")
+        return {code for codes in found for code in codes.split()}
+
+
 class Words(Generic[T]):
     """Words with their meanings, to look for on either side of a place in folded text."""
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
         self.meanings = {fold(word): meaning for word, meaning in meanings.items()}
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        for word in self.meanings:
-            self._lengths[word[0]].add(len(word))
-            self._lengths[word[-1]].add(len(word))
+        self._lengths_from = _lengths_by_letter(self.meanings, 0)
+        self._lengths_to = _lengths_by_letter(self.meanings, -1)
 
     def after(self, text: str, place: int) -> Hit[T] | None:
+        """The longest that starts at the place, or one space on."""
         start = place + text.startswith(" ", place)
-        lengths = self._lengths.get(text[start : start + 1], ())
-        return self._longest(text, [(start, start + n) for n in lengths if start + n <= len(text)])
+        for length in self._lengths_from.get(text[start : start + 1], ()):
+            if start + length <= len(text) and (hit := self._at(text, start, start + length)):
+                return hit
+        return None
 
     def before(self, text: str, place: int) -> Hit[T] | None:
         end = place - text.endswith(" ", 0, place)
-        lengths = self._lengths.get(text[end - 1 : end], ())
-        return self._longest(text, [(end - n, end) for n in lengths if n <= end])
+        for length in self._lengths_to.get(text[end - 1 : end], ()):
+            if length <= end and (hit := self._at(text, end - length, end)):
+                return hit
+        return None
 
-    def _longest(self, text: str, spans: list[tuple[int, int]]) -> Hit[T] | None:
-        hits = [
-            Hit(start, end, self.meanings[text[start:end]])
-            for start, end in spans
-            if text[start:end] in self.meanings
-            and IS_EDGE.match(text, start)
-            and IS_EDGE.match(text, end)
-        ]
-        return max(hits, key=lambda hit: hit.end - hit.start, default=None)
+    def _at(self, text: str, start: int, end: int) -> Hit[T] | None:
+        word = text[start:end]
+        if word in self.meanings and IS_EDGE.match(text, start) and IS_EDGE.match(text, end):
+            return Hit(start, end, self.meanings[word])
+        return None
 
 
 def fold(text: str) -> str:
@@ -85,22 +116,24 @@ def table(words_by_meaning: Mapping[T, str]) -> dict[str, T]:
 
 
 def cues(words: str) -> Words[bool]:
+    """Words whose presence is all that matters."""
     return Words(table({True: words}))
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for folded text that prefers the longest word."""
+    """A pattern for folded text that prefers the longest word. It branches on the first letter."""
     endings = defaultdict(list)
     for word in sorted({fold(word) for word in words}, key=lambda word: (-len(word), word)):
         endings[re.escape(word[0])].append(re.escape(word[1:]))
-    return f"(?:{'|'.join(first + '(?:' + '|'.join(e) + ')' for first, e in endings.items())})"
+    branches = (f"{first}(?:{'|'.join(rests)})" for first, rests in endings.items())
+    return f"(?:{'|'.join(branches)})"
 
 
-def languages_of(text: str) -> set[str]:
-    """A hint from folded text, for the few spellings whose meaning depends on the language."""
-    words = set(re.findall(r"[a-z']+", text))
-    found = {code for code, common in COMMON_WORDS.items() if words.intersection(common.split())}
-    return found | {"ru"} if re.search("[а-я]", text) else found
+def _lengths_by_letter(words: Iterable[str], index: int) -> dict[str, list[int]]:
+    lengths = defaultdict(set)
+    for word in words:
+        lengths[word[index]].add(len(word))
+    return {letter: sorted(found, reverse=True) for letter, found in lengths.items()}
 
 
 @lru_cache(maxsize=4096)

@@ -41,14 +41,16 @@ def form_for(calculator: type[Calculator], inputs: Mapping[str, Any]) -> Form:
     return form
 
 
-def read(calculator: type[Calculator], data: Mapping[str, Any]) -> Calculator:
+def read(
+    calculator: type[Calculator], data: Mapping[str, Any], stored: Mapping[str, Any] | None = None
+) -> Calculator:
     """Inputs that have an answer, or a refusal that says what to change."""
     inputs: dict[str, Any] = _typed(calculator, data)
     for name, field in _lists(calculator).items():
         rows = [_typed(_row_type(field), data, f"{name}.{n}.") for n in range(_most_rows(field))]
         inputs[name] = [row for row in rows if any(row.values())] or [{}]
     try:
-        filled = calculator.model_validate(inputs)
+        filled = calculator.from_form(inputs, _texts(inputs) - _texts(stored or {}))
         filled.calculate()
     except ValidationError as error:
         raise Refused("\n".join(_explain(calculator, fault) for fault in error.errors())) from None
@@ -67,6 +69,11 @@ def _boxes(model: type[BaseModel], inputs: Mapping[str, Any], prefix: str = "") 
 
 def _typed(model: type[BaseModel], data: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     return {name: storable(data.get(prefix + name, "")).strip() for name in model.model_fields}
+
+
+def _texts(inputs: Mapping[str, Any]) -> set[str]:
+    rows = [row for value in inputs.values() if isinstance(value, list) for row in value]
+    return {value for row in [inputs, *rows] for value in row.values() if isinstance(value, str)}
 
 
 def _explain(calculator: type[Calculator], fault: ErrorDetails) -> str:

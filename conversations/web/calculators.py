@@ -39,7 +39,8 @@ def change(request: UserRequest, calculation_id: int) -> HttpResponse:
     """Answers with a new result or a problem. Never with the form, which is being typed in."""
     card = ownership.calculation(request.user, calculation_id)
     try:
-        calculations.change(card, calculator_form.read(CALCULATORS[card.kind], request.POST))
+        filled = calculator_form.read(CALCULATORS[card.kind], request.POST, card.inputs)
+        calculations.change(card, filled)
     except Refused as problem:
         return render(request, "calculators/changed.html", {"problem": problem})
     return render(request, "calculators/changed.html", {"card": card})

@@ -146,7 +146,9 @@ def test_inputs_without_an_answer_are_explained(attempt, reason):
         ({"amount": "1.234"}, "two ways"),
         ({"apr": 401}, "0 to 400"),
         ({"years": 10**9}, "0.1 to 60"),
-        ({"years": "18 months"}, "just a number"),
+        ({"years": "18 days"}, "length of time"),
+        ({"years": "$5"}, "length of time"),
+        ({"apr": "1.5% a month"}, "yearly rate"),
     ],
 )
 def test_absurd_input_is_refused(change, reason):
@@ -160,6 +162,19 @@ def test_numbers_are_read_as_people_type_them(amount, apr):
     loan = LoanPayment(amount=amount, apr=apr, years="30 years")
     assert loan.as_stored() == {"amount": "300000", "apr": "6.875", "years": "30"}
     assert LoanPayment(**loan.as_stored()) == loan
+
+
+@pytest.mark.parametrize(
+    ("years", "stored"),
+    [("20 yrs", "20"), ("18 months", "1.5"), ("18m", "1.5"), ("2,5", "2.5"), ("三十年", "30")],
+)
+def test_a_term_is_converted_to_years(years, stored):
+    loan = LoanPayment(amount=1, apr="8.5% p.a.", years=years)
+    assert loan.as_stored() == {"amount": "1", "apr": "8.5", "years": stored}
+
+
+def test_a_term_is_converted_to_months():
+    assert BudgetSplit(income=1, fund_months="1.5 years").fund_months == 18
 
 
 @pytest.mark.parametrize("amount", [0.01, 10**12])

@@ -49,12 +49,22 @@ def test_the_schedule_comes_on_demand(client, card):
     ("changes", "reason"),
     [
         ({"monthly_payment": "200"}, "never clears"),
+        ({"debts.0.apr": "0.065"}, "Does 0.065 mean 6.5%?"),
         ({"debts.1.balance": "-5", "debts.1.apr": "3"}, "Debt 2, Balance: This cannot be negative"),
     ],
 )
 def test_a_problem_is_shown_and_the_card_is_kept(client, card, changes, reason):
     assert reason in change(client, card, changes)
     assert Calculation.objects.get().inputs == card.inputs
+
+
+@pytest.mark.parametrize("rate", ["0.5", "0.0575"])
+def test_a_small_rate_on_a_card_is_not_asked_about_again(client, card, rate):
+    change(client, card, {"debts.0.apr": f"{rate}%"})
+    assert f'value="{rate}"' in client.get(card.conversation.get_absolute_url()).text
+    change(client, card, {"debts.0.apr": rate, "monthly_payment": "600"})
+    inputs = Calculation.objects.get().inputs
+    assert (inputs["debts"][0]["apr"], inputs["monthly_payment"]) == (rate, "600")
 
 
 def test_a_debt_can_be_added(client, card):

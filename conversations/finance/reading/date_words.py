@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from conversations.finance import cldr
+from conversations.finance.reading import cldr
 from conversations.finance.spelling import EDGE, Words, any_of, cues, fold, listed, table
 
 DAYS = {
@@ -24,6 +24,7 @@ TIMES_OF_DAY = listed(
     "por_la_mañana por_la_tarde por_la_noche à_noite à_tarde de_manhã утром вечером "
     "早上 上午 中午 下午 晚上"
 )
+MONTHS = {1: "Jänner Jän", 2: "Feber", 7: "juill", 9: "setiembre"}
 WEEKDAYS = {
     0: "礼拜一 週一 月曜",
     1: "礼拜二 週二 火曜",
@@ -41,7 +42,8 @@ SHORT_WEEKDAYS = {
     4: "sexta",
 }
 WEEKS = {
-    "last week": "last_week la_semana_pasada de_la_semana_pasada da_semana_passada letzte_Woche "
+    "last week": "last_week la_semana_pasada de_la_semana_pasada semana_passada da_semana_passada "
+    "letzte_Woche la_semaine_dernière 上周 上星期 上个星期 先週 지난주 "
     "letzter_Woche de_la_semaine_dernière vorige_week на_прошлой_неделе",
     "this week": "this_week",
     "next week": "next_week nächste_Woche volgende_week",
@@ -83,6 +85,11 @@ LEADS = cues("on on_the since until due dated date date: am vom den le el em dia
 # Short names of months that are also other words, or a rate.
 WEAK = set(listed("may apr set out ago gen mag"))
 UNITS = cues("% percent year years yr yrs month months k")
+DAY_OF_MONTH = re.compile(
+    r"(?:(?<=\bon )the |^(?:the )?)(?P<day>\d\d?)(?:st|nd|rd|th)\b"
+    r"(?! (?!(?:for|at|in|and|i|to|with)\b)[a-z])"  # Not "on the 3rd floor".
+)
+LAST_WEEK = re.compile(rf"{EDGE}{any_of(listed(WEEKS['last week']))}{EDGE}")
 
 CLOCK = r"t?\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]m|z|[+-]\d\d:?\d\d)?|\d\d? ?[ap]m"
 FILLERS = listed("on the of at am den le el em no na il lo op в во को г р") + TIMES_OF_DAY
@@ -95,10 +102,16 @@ DAY = r"(?P<day>\d\d?)(?P<ordinal>st|nd|rd|th|er|o|\.?°)?"
 YEAR = r"(?:19|20)\d\d"
 HAN = r"\d\d?|[一二三四五六七八九十]{1,3}"
 NUMERIC_FORMS = (
+    # 2026-12-15
     rf"{START}(?P<year>\d{{4}})(?P<mark>[-/]|\. ?)(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?!\d)",
+    # 26. 12. 5.
+    rf"{START}(?P<year>\d\d)\. (?P<month>\d\d?)\. (?P<day>\d)\.",
+    # 20261215
     rf"{START}{EDGE}(?<![a-z-])(?P<year>{YEAR})(?P<month>\d\d)(?P<day>\d\d){END}",
+    # 2026年12月15日
     rf"{START}(?:(?P<year>\d{{4}}|\d\d) ?[年년] ?)?(?P<month>{HAN}) ?[月월] ?"
     rf"(?P<day>{HAN})(?: ?[日号號일]|$)",
+    # 15/12/26, 12/15 or 15.12.
     rf"{START}(?P<first>\d\d?)(?P<mark>[-/]|\. ?)(?P<second>\d\d?)"
     rf"(?:(?P=mark)(?P<year>\d{{4}}|\d\d)|(?P<dot>\.))?{END}(?!-\d)",
 )
@@ -113,29 +126,31 @@ class Vocabulary:
     weekdays: Words[set[int]]
     short_weekdays: Words[set[int]]
     """With the full names."""
-    english_or_full: set[str]
+    everyday_weekdays: set[str]
+    """The names that running text is searched for: full ones, and English short ones."""
     weekday: re.Pattern[str]
     ago: Words[dict[str, str]]
-    """What follows the number, then what leads up to it, then the unit."""
+    """By the words after the number, then by those before it: the unit of time."""
     ago_leads: Words[str]
 
 
 @cache
 def vocabulary(*, alone: bool) -> Vocabulary:
     """A date that stands `alone` may be in more languages, and in shorter forms."""
-    languages = cldr.LANGUAGES + cldr.MORE_LANGUAGES if alone else cldr.LANGUAGES
+    languages = cldr.FIELD_LANGUAGES if alone else cldr.LANGUAGES
     english_months = _english("months", alone)
     english_days = _english("weekdays", alone)
     months = _meanings(
         cldr.words("months", languages),
         cldr.words("short months", languages),
         english_months.items(),
+        table(MONTHS).items(),
     )
     days = _meanings(cldr.words("days", languages), table(DAYS).items())
     days |= {fold(idiom): set() for idiom in listed(IDIOMS)}
     full = _meanings(
         cldr.words("weekdays", languages),
-        cldr.words("short weekdays", ("zh",)),
+        cldr.words("short weekdays", "zh"),
         table(WEEKDAYS).items(),
     )
     everyday = _meanings(english_days.items(), table(SHORT_WEEKDAYS).items()) | full
@@ -152,7 +167,7 @@ def vocabulary(*, alone: bool) -> Vocabulary:
         named_day=re.compile(rf"{EDGE}(?P<name>{any_of(days)})(?: ?{any_of(TIMES_OF_DAY)})?{EDGE}"),
         weekdays=Words(full),
         short_weekdays=Words(short),
-        english_or_full=set(everyday),
+        everyday_weekdays=set(everyday),
         weekday=re.compile(rf"{EDGE}{any_of(everyday)}{EDGE}"),
         ago=Words(ago),
         ago_leads=Words({lead: lead for leads in ago.values() for lead in leads if lead}),
@@ -164,21 +179,22 @@ def _forms(months: Iterable[str], leading: Iterable[str], alone: bool) -> list[r
     # In running text, the 26 of "15 Dec 26" is as likely an amount.
     short_year = r"\d\d" if alone else r"(?:(?<=[-/'a-z])\d\d)"
     year = rf"(?P<tail>\.?(?:,? |[-/]|)(?:del? |')?(?P<year>{YEAR}|{short_year}){END})?"
-    forms = (
-        *NUMERIC_FORMS,
-        rf"{START}{DAY}(?:\.? ?|[-/])(?P<of>of |de |ב)?{name}{year}",
-        rf"{EDGE}{first_name}(?:\.? ?|[-/])(?:the )?{DAY}(?![\d:]|[.,]\d(?!\d{{3}})){EDGE}{year}",
-        rf"{START}(?P<year>{YEAR})(?:\.? |[-/]){name}(?:\.? |[-/]){DAY}{END}",
-    )
-    return [re.compile(form) for form in forms if alone or form != forms[-1]]
+    stop = "[.,]" if alone else r"\."
+    day_first = rf"{START}{DAY}(?:{stop}? ?|[-/])(?P<of>of |de |ב)?{name}{year}"
+    day = rf"(?:the )?{DAY}(?![\d:]|[.,]\d(?!\d{{3}})){EDGE}"
+    month_first = rf"{EDGE}{first_name}(?:\.? ?|[-/]){day}{year}"
+    year_first = rf"{START}(?P<year>{YEAR})(?:\.? |[-/]){name}(?:\.? |[-/]){DAY}{END}"
+    forms = [*NUMERIC_FORMS, day_first, month_first, *([year_first] if alone else [])]
+    return [re.compile(form) for form in forms]
 
 
 def _english(topic: str, alone: bool) -> dict[str, int]:
     """Names with their abbreviations, which in a field may be of any length."""
     return {
         fold(name[:length]): number
-        for name, number in cldr.words(topic, ("en",))
-        for length in (range(3, 10) if alone else (3, 9, 4 if name == "September" else 3))
+        for name, number in cldr.words(topic, "en")
+        for length in range(3, len(name) + 1)
+        if alone or length in (3, len(name)) or name[:length] == "Sept"
     }
 
 

@@ -7,35 +7,22 @@ from functools import cache
 from typing import Any
 
 # Looked for in running text. Each further language would bring words that mean other things.
-LANGUAGES = ("en", "es", "pt", "fr", "de", "it", "nl", "ru", "hi", "zh", "zh_Hant", "ja", "ko")
+LANGUAGES = "en es pt fr de it nl ru hi zh zh_Hant ja ko"
 # A field that holds nothing but a date can take more.
-MORE_LANGUAGES = (
-    "ar",
-    "cs",
-    "da",
-    "el",
-    "fi",
-    "he",
-    "hu",
-    "id",
-    "no",
-    "pl",
-    "ro",
-    "sv",
-    "tr",
-    "uk",
-)
+FIELD_LANGUAGES = f"{LANGUAGES} ar cs da el fi he hr hu id no pl ro sv tr uk"
 NAMED_CURRENCIES = (
     "USD EUR GBP JPY CNY INR KRW RUB BRL CHF CAD AUD NZD SGD HKD TWD MXN ARS CLP COP SEK NOK DKK "
     "PLN CZK HUF TRY UAH ZAR AED SAR THB PHP IDR MYR VND PKR NGN EGP ILS"
 )
+# Above this, languages disagree: a German Billion is an English trillion.
+LARGEST_SCALE = 10**9
 
 Entry = tuple[str, Any]
 
 
-def words(topic: str, languages: tuple[str, ...] = LANGUAGES) -> list[Entry]:
+def words(topic: str, languages: str = LANGUAGES) -> list[Entry]:
     """Each word on a topic with its meaning, in the order of the languages."""
-    return [entry for language in languages for entry in _topics(language)[topic]]
+    return [entry for language in languages.split() for entry in _topics(language)[topic]]
 
 
 @cache
@@ -69,7 +56,8 @@ def _currencies(data: dict[str, Any]) -> Iterator[Entry]:
 def _scales(data: dict[str, Any]) -> Iterator[Entry]:
     for patterns in data["compact_decimal_formats"].get("long", {}).values():
         for size, pattern in patterns.items():
-            if (found := re.fullmatch(r"0\s?([^\s0]+)", pattern.pattern)) and int(size) < 10**11:
+            found = re.fullmatch(r"0\s?([^\s0]+)", pattern.pattern)
+            if found and int(size) <= LARGEST_SCALE:
                 yield found[1], int(size)
 
 
@@ -78,6 +66,7 @@ def _units(data: dict[str, Any]) -> Iterator[Entry]:
         for patterns in data["unit_patterns"].get(unit, {}).values():
             for form, pattern in patterns.items():
                 word = pattern.removeprefix("{0}").strip().removesuffix(".")
+                # A lone letter, such as the m of months, means too many things.
                 is_initial = len(word) == 1 and word < "\u3000"
                 if form != "per" and pattern.startswith("{0}") and not is_initial:
                     yield word, unit.partition("-")[2]

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from math import prod
 from typing import NamedTuple
 
-from conversations.finance import cldr, number_words
-from conversations.finance.spelling import EDGE, IS_EDGE, Words, any_of, cues, fold
+from conversations.finance.reading import cldr, number_words
+from conversations.finance.spelling import EDGE, IS_EDGE, Hit, Words, any_of, cues, fold
 
 ONE = Decimal(1)
 MOST_PARTS = 16
-DIGITS = re.compile(r"(?:(?<![\w.,)%])[.](?=\d)|^,(?=\d)|(?<![\d]))\d+(?:[.,']\d+)*")
+DIGITS = re.compile(r"(?:(?<![\w.,)%/])\.|(?<![^-$€£ ]),|(?<!\d))\d+(?:[.,']\d+)*")
 GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'])(?:\d{2,3}(?P=mark))*\d{3})"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
@@ -20,9 +21,12 @@ GROUPED = re.compile(
 PLAIN = re.compile(r"\d*[.,]?\d+")
 JOINT = re.compile(rf" ?{any_of(number_words.AND)} ?|[ -]|")
 POINT = re.compile(rf" ?{any_of(number_words.POINT)} ?")
-COINS = re.compile("cent")  # Or the French for a hundred.
 AND_A_HALF = cues(number_words.AND_A_HALF)
 SHORT_SCALES = Words(number_words.SHORT_SCALES)
+# After a space these are likelier a measure or a word.
+ONLY_TOUCHING = {"w", "l", "b", "к", "mm"}
+EAST_ASIAN = re.compile(r"[\u3000-\ud7a3]")
+CHINESE = re.compile(r"[\u3000-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,21 @@ class Numeral:
     is_lone_scale: bool = False
     """Such as "grand", which by itself is seldom a number."""
 
+    @property
+    def small(self) -> Decimal | None:
+        """Its digits, if a lone mark is a decimal one, as in any rate or term."""
+        plain = as_plain(self.digits)
+        return as_grouped(self.digits) if plain is None else plain
+
+    @property
+    def size(self) -> Decimal:
+        """Near enough to tell a small number from a large one."""
+        return (as_grouped(self.digits) or self.small or 0) * self.scale
+
 
 class Part(NamedTuple):
+    """A run of digits, or one word."""
+
     start: int
     end: int
     value: Decimal
@@ -45,19 +62,19 @@ class Part(NamedTuple):
     is_digits: bool = False
 
 
-def numerals(
-    text: str, is_unit: Callable[[int], object] = lambda place: False
-) -> Iterator[Numeral]:
-    """`is_unit` tells where a term's or a rate's unit stands, to part 100万30年 in two."""
+def numerals(text: str, unit_at: Callable[[int], object] = lambda _: None) -> Iterator[Numeral]:
+    """`unit_at` tells where a term's or a rate's unit stands, to part 100万30年 in two."""
     place = 0
     while found := _grammar().start.search(text, place):
         parts = _parts(text, found.start())
         large = [n for n, part in enumerate(parts, 1) if part.is_scale and part.value >= 1000]
-        if large and is_unit(parts[-1].end):
+        if large and unit_at(parts[-1].end):
             parts = parts[: large[-1]]
-        if numeral := _numeral(text, parts) if parts else None:
+        place = found.end()
+        if parts:
+            numeral = _numeral(text, parts)
             yield numeral
-        place = numeral.end if numeral else found.end()
+            place = numeral.end
 
 
 def as_grouped(digits: str) -> Decimal | None:
@@ -97,76 +114,78 @@ def _part(text: str, place: int) -> Part | None:
 
 
 def _next_part(text: str, parts: list[Part]) -> Part | None:
+    """The part after these, if it carries on the same number."""
     last, in_digits = parts[-1], parts[0].is_digits
     joint = JOINT.match(text, last.end)
-    assert joint, "It may be empty."
-    conjunction = joint[0].strip(" -")
-    if not (part := _part(text, joint.end()) or _part(text, last.end)):
+    part = (joint and _part(text, joint.end())) or _part(text, last.end)
+    if not part:
         return None
+    conjunction = text[last.end : part.start].strip(" -")
     if part.is_scale:
-        is_coin = COINS.match(text, part.start) and (in_digits or _is_english(text, last))
-        is_again = last.is_scale and part.value == last.value
-        return None if conjunction or is_coin or is_again else part
-    if part.is_digits or in_digits:
-        fits = part.is_digits and last.is_scale and part.value < last.value
-        return part if fits and not conjunction else None
-    if text[part.start : part.end] in ("a", "an") or part.value % 1:
-        return None
+        # In French, "cent" is a hundred.
+        is_coin = _word(text, part).startswith("cent") and (
+            in_digits or _word(text, last) in number_words.ENGLISH
+        )
+        is_repeated = last.is_scale and part.value == last.value
+        fits = not (conjunction or is_coin or is_repeated)
+    elif part.is_digits or in_digits:
+        fits = part.is_digits and last.is_scale and part.value < last.value and not conjunction
+    else:
+        fits = _word(text, part) not in ("a", "an") and _adds_to(last, conjunction, part.value)
+    return part if fits else None
+
+
+def _adds_to(last: Part, conjunction: str, value: Decimal) -> bool:
+    if value % 1:
+        return False
     if conjunction in ("und", "en") and last.value < 10:  # Fünfundzwanzig.
-        return part if 20 <= part.value < 100 else None
+        return 20 <= value < 100
     if last.is_scale or last.value >= 100:
-        return part if part.value < last.value else None
-    room = {0: 10, 10: 10, 60: 20, 80: 20}.get(int(last.value), 10 * (last.value >= 20))
-    return part if part.value < room else None
+        return value < last.value
+    if last.value in (60, 80):  # Soixante-quinze.
+        return value < 20
+    return last.value % 10 == 0 and value < 10
 
 
 def _can_end(text: str, parts: list[Part]) -> bool:
     last = parts[-1]
-    if last.is_digits:
-        # The 30 of "5 lakh 30" is another number, but the 2000 of 1万2000 is not.
-        return len(parts) == 1 or (_is_east_asian(text, parts[-2]) and _follows_on(text, parts))
-    return bool(IS_EDGE.match(text, last.end))
+    if not last.is_digits:
+        return bool(IS_EDGE.match(text, last.end))
+    if len(parts) == 1:
+        return True
+    # The 30 of "5 lakh 30" is another number, but the 2000 of 1万2000 or 1만 2000원 is not.
+    follows_on = parts[-2].end == last.start or text.startswith("원", last.end)
+    return follows_on and bool(EAST_ASIAN.match(text, parts[-2].start))
 
 
-def _follows_on(text: str, parts: list[Part]) -> bool:
-    return parts[-2].end == parts[-1].start or text.startswith("원", parts[-1].end)
-
-
-def _is_english(text: str, part: Part) -> bool:
-    return text[part.start : part.end] in number_words.ENGLISH
-
-
-def _is_east_asian(text: str, part: Part) -> bool:
-    return text[part.start] >= "\u3000"
+def _word(text: str, part: Part) -> str:
+    return text[part.start : part.end]
 
 
 def _numeral(text: str, parts: list[Part]) -> Numeral:
-    first, end = parts[0], parts[-1].end
-    scale = ONE
-    if first.is_digits and all(part.is_scale for part in parts[1:]):
-        digits = text[first.start : first.end]
-        for part in parts[1:]:
-            scale *= part.value
+    first, last = parts[0], parts[-1]
+    end, is_spelled = last.end, not first.is_digits
+    if is_spelled or not all(part.is_scale for part in parts[1:]):
+        digits, scale = f"{_total(text, parts):f}", ONE
+    elif len(parts) == 1 and (short := _short_scale(text, end)):
+        return Numeral(first.start, short.end, _word(text, first), Decimal(short.meaning))
     else:
-        digits = f"{_total(text, parts):f}"
-    if len(parts) == 1 and first.is_digits and (short := _short_scale(text, end)):
-        return Numeral(first.start, short[0], digits, Decimal(short[1]))
-    if not parts[-1].is_scale or parts[-1].value == 10:
-        end, fraction = _fraction(text, end, is_spelled=not first.is_digits)
-        if fraction and digits.isdecimal():
-            digits = f"{digits}.{fraction}"
+        digits, scale = _word(text, first), prod((part.value for part in parts[1:]), start=ONE)
+    if digits.isdecimal() and (not last.is_scale or last.value == 10):
+        end, decimals = _fraction(text, end, is_spelled=is_spelled)
+        if decimals:
+            digits = f"{digits}.{decimals}"
             if (large := _part(text, end + text.startswith(" ", end))) and large.is_scale:
                 end, scale = large.end, large.value
-    return Numeral(
-        first.start, end, digits, scale, not first.is_digits, first.is_scale and len(parts) == 1
-    )
+    return Numeral(first.start, end, digits, scale, is_spelled, first.is_scale and len(parts) == 1)
 
 
-def _short_scale(text: str, place: int) -> tuple[int, int] | None:
+def _short_scale(text: str, place: int) -> Hit[int] | None:
     hit = SHORT_SCALES.after(text, place)
-    if not hit or (hit.start > place and text[hit.start : hit.end] in ("w", "l", "b", "к", "mm")):
+    if not hit or (hit.start > place and text[hit.start : hit.end] in ONLY_TOUCHING):
         return None
-    return None if re.match(r"[\d²]|[-'&][a-z]", text[hit.end : hit.end + 2]) else hit[1:]
+    runs_on = re.match(r"[\d²]|[-'&][a-z]", text[hit.end : hit.end + 2])  # As in 80 m² or 5 M&Ms.
+    return None if runs_on else hit
 
 
 def _fraction(text: str, place: int, *, is_spelled: bool) -> tuple[int, str]:
@@ -180,6 +199,7 @@ def _fraction(text: str, place: int, *, is_spelled: bool) -> tuple[int, str]:
             break
         place, decimals = part.end, decimals + str(part.value)
         joint = JOINT.match(text, place)
+    # In "point seventy five", the seventy is one digit.
     return place, re.sub(r"^([2-9])0(?=\d)", r"\1", decimals)
 
 
@@ -194,12 +214,12 @@ def _total(text: str, parts: list[Part]) -> Decimal:
             times += sums.pop()
         sums.append((times or 1) * part.value)
     # Chinese leaves the last scale unsaid: 两万五 is 25,000.
-    if len(parts) > 1 and parts[-2].is_scale and "\u3000" < text[parts[-2].start] < "\uac00":
+    if len(parts) > 1 and parts[-2].is_scale and CHINESE.match(text, parts[-2].start):
         is_one_digit = not parts[-1].is_scale and parts[-1].end - parts[-1].start == 1
         if is_one_digit and not text.startswith("円", parts[-1].end):
             sums[-1] *= parts[-2].value / 10
     total = sum(sums, Decimal(0))
-    return total.quantize(ONE) if total % 1 == 0 and total < 10**20 else total
+    return Decimal(int(total)) if total == int(total) else total
 
 
 class Grammar(NamedTuple):
@@ -216,5 +236,6 @@ def _grammar() -> Grammar:
     values = {fold(word): value for word, value in number_words.NUMBERS.items()} | scales
     word = any_of(values)
     # Korean numbers are also common syllables, so they count only at the start of a word.
-    start = rf"{DIGITS.pattern}|{EDGE}(?<![가-힣]){word}"
+    # The A of A$5 is no number.
+    start = rf"{DIGITS.pattern}|{EDGE}(?<![가-힣])(?!a\$){word}"
     return Grammar(values, set(scales), re.compile(word), re.compile(start))
