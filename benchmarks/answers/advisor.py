@@ -57,11 +57,11 @@ def _answer(conversation: Conversation, text: str, clock: Callable[[], float]) -
     return Turn(
         reply=reply.content,
         failure="" if reply.status == Message.Status.DONE else reply.error_code or reply.status,
-        question=" ".join(getattr(call, "question", "") for call in reply.tool_calls.all()).strip(),
+        question=" ".join(reply.tool_calls.values_list("question", flat=True)).strip(),
         cards=[card for pk, card in _cards(conversation).items() if card != cards_before.get(pk)],
         draft=Draft.model_validate(claim, from_attributes=True),
         sourced=[
-            (figure["text"], _text_of(figure["source"], conversation))
+            (figure["text"], figure["source"]["quote"])
             for figure in _figures(reply)
             if figure["source"]
         ],
@@ -77,15 +77,4 @@ def _figures(reply: Message) -> list[dict[str, Any]]:
     token = accounts.create_token(reply.conversation.owner, "benchmark")
     client = Client(headers={"Authorization": f"Bearer {token}", "Host": "localhost"})
     page = client.get(f"/api/advisor/sessions/{reply.conversation_id}/messages").json()
-    return page["messages"][-1].get("figures", [])
-
-
-def _text_of(source: dict[str, Any], conversation: Conversation) -> str:
-    owner = conversation.owner
-    if source["kind"] == "message":
-        texts = Message.objects.owned_by(owner).filter(role="user").values_list("content")
-    elif source["kind"] == "fact":
-        texts = owner.facts.values_list("value")
-    else:
-        texts = conversation.messages.values_list("tool_calls__arguments", "tool_calls__result")
-    return "\n".join(text or "" for row in texts for text in row)
+    return page["messages"][-1]["figures"]

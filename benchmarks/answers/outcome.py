@@ -16,7 +16,7 @@ class Turn:
     """The kind and inputs of those that it made or changed."""
     draft: Draft = field(default_factory=Draft)
     sourced: list[tuple[str, str]] = field(default_factory=list)
-    """Each figure that is shown with a source, and that source's text."""
+    """Each figure that is shown with a source, and what is quoted from that."""
     seconds: float = 0
 
 
