@@ -1,3 +1,4 @@
+import time
 from collections import Counter
 from datetime import date
 from decimal import Decimal
@@ -5,12 +6,13 @@ from decimal import Decimal
 import httpx
 import pytest
 
-from benchmarks.answers import scoring
+from benchmarks.answers import advisor, plain, scoring
 from benchmarks.answers.cases import Case, Draft, load, path_of
 from benchmarks.answers.numerals import numbers_in
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.answers.proxy import Proxy
 from conversations.finance.calculators import CALCULATORS
+from tests.support.scripted import Say, calling
 
 SATURDAY = date(2026, 12, 26)
 LOAN = {"kind": "loan_payment", "amount": 9000, "apr": "5.75", "years": "1.5"}
@@ -148,6 +150,25 @@ def test_a_trap_is_wrong_only_as_the_answer():
     case, sourced = Case(kind="recall", name="", answer=1450, traps=[900]), [("900", "900")]
     assert scoring.wrongly_sourced(case, ending_in(reply="It is 900.", sourced=sourced)) == ["900"]
     assert not scoring.wrongly_sourced(case, ending_in(reply="1450; hers 900.", sourced=sourced))
+
+
+def test_the_plain_way_runs_calls_as_given_and_fails_when_they_never_end(model):
+    model.capabilities.append("tools")
+    call = Say([calling("loan_payment", amount=9000, apr=5.75, years=1.5)])
+    model.will(call, Say(["It is ", "523.07."]), *[call] * 6)
+    outcome = plain.play(SUM, time.monotonic)
+    assert is_right(SUM, outcome)
+    assert outcome.turns[0].reply == "It is 523.07."
+    assert plain.play(SUM, time.monotonic).turns[0].failure == "endless calls"
+
+
+def test_advisors_way_gives_its_card_and_its_sourced_figures(model, user):
+    case = Case(kind="sum", name="a", say=["payment on a 9k loan, 5.75%, 18 months?"], card=LOAN)
+    model.will(Say(["You borrow 9,000. Keep 777 aside."]))
+    outcome = advisor.play(case, time.monotonic)
+    assert is_right(case, outcome)
+    assert [text for text, _ in outcome.turns[0].sourced] == ["9,000"]
+    assert not scoring.falsely_sourced(case, outcome)
 
 
 def test_the_cache_answers_a_repeated_request_whatever_its_ids(tmp_path):

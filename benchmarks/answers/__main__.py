@@ -29,7 +29,7 @@ def parse_options() -> argparse.Namespace:
     add("--way", choices=["advisor", "plain"], default="advisor")
     add("--model", default=MODEL)
     add("--embedder", default=EMBEDDER, help="empty for words alone")
-    add("--reply-tokens", type=int, default=200)
+    add("--reply-tokens", type=int, default=120)
     add("--cache", type=Path, metavar="DIR", help="keep the models' answers here, by request")
     add("--no-chat", action="store_true", help="no chat model: scores cards and drafts")
     add("--reveal", action="store_true", help="print the failures of unseen cases too")

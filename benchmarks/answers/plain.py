@@ -51,7 +51,7 @@ class Chat:
         for rounds in range(MAX_ROUNDS + 1):
             message = self._ask()
             turn.reply += message["content"]
-            calls = [call["function"] for call in message.get("tool_calls", [])]
+            calls = [call["function"] for call in message["tool_calls"]]
             if calls and rounds == MAX_ROUNDS:
                 turn.failure = "endless calls"
                 break
@@ -71,7 +71,6 @@ class Chat:
             "model": local_name(settings.ADVISOR_MODEL),
             "messages": [system, *self.messages[-WINDOW:]],
             "tools": [{"type": "function", "function": tool} for tool in self.assistant["tools"]],
-            "stream": False,
             "think": False,
             "truncate": False,
             "shift": False,
@@ -83,7 +82,13 @@ class Chat:
         }
         url = f"{settings.OLLAMA_URL}/api/chat"
         response = httpx.post(url, json=body, timeout=PATIENCE_SECONDS, trust_env=False)
-        return response.raise_for_status().json()["message"]
+        lines = response.raise_for_status().content.splitlines()
+        parts = [json.loads(line).get("message", {}) for line in lines]
+        return {
+            "role": "assistant",
+            "content": "".join(part.get("content", "") for part in parts),
+            "tool_calls": [call for part in parts for call in part.get("tool_calls", [])],
+        }
 
     def _run(self, name: str, arguments: dict[str, Any], turn: Turn) -> str:
         if name not in [tool["name"] for tool in self.assistant["tools"]]:
