@@ -44,14 +44,20 @@ ADVISOR_CHAT_ENDPOINT = chat_endpoint()
 ADVISOR_EMBED_ENDPOINT = embed_endpoint(ADVISOR_CHAT_ENDPOINT)
 ADVISOR_MODEL = setting("ADVISOR_MODEL", str, "qwen3")
 ADVISOR_MODEL_IS_CHOSEN = bool(setting("ADVISOR_MODEL", str, ""))
+ADVISOR_STAND_IN = setting("ADVISOR_STAND_IN", str, "")
 ADVISOR_EMBED_MODEL = os.environ.get("ADVISOR_EMBED_MODEL", "nomic-embed-text").strip()
 ADVISOR_EMBED_MODEL_IS_CHOSEN = "ADVISOR_EMBED_MODEL" in os.environ
 ADVISOR_TIMEOUT = setting("ADVISOR_TIMEOUT", parse_duration, timedelta(seconds=120))
+ADVISOR_KEEP_ALIVE = setting("ADVISOR_KEEP_ALIVE", parse_duration, timedelta(minutes=30))
 ADVISOR_CONTEXT_TOKENS = setting("ADVISOR_CONTEXT_TOKENS", whole_number(256), 8192)
 ADVISOR_RECALL_TOKENS = setting("ADVISOR_RECALL_TOKENS", whole_number(0), 1024)
 ADVISOR_REPLY_TOKENS = setting("ADVISOR_REPLY_TOKENS", whole_number(16), 1024)
 ADVISOR_TOKEN_COUNTER = setting("ADVISOR_TOKEN_COUNTER", counter_named, counter_named("cautious"))
-ADVISOR_MODEL_CALLS = setting("ADVISOR_MODEL_CALLS", whole_number(1), 2)
+# A call beyond Ollama's slots would wait there in silence, and time out.
+OLLAMA_SLOTS = setting("OLLAMA_NUM_PARALLEL", whole_number(0), 1) or 1
+ADVISOR_MODEL_CALLS = setting(
+    "ADVISOR_MODEL_CALLS", whole_number(1), 2 if ADVISOR_CHAT_ENDPOINT else OLLAMA_SLOTS
+)
 ADVISOR_WARMING = setting("ADVISOR_WARMING", switch, True)
 ADVISOR_LEASE = setting("ADVISOR_LEASE", parse_duration, timedelta(seconds=20))
 ADVISOR_GRACE = setting("ADVISOR_GRACE", parse_duration, timedelta(seconds=10))

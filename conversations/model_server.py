@@ -14,7 +14,8 @@ _ollama = cache(Ollama)
 
 
 def ollama_client() -> Ollama:
-    return _ollama(settings.OLLAMA_URL, settings.ADVISOR_TIMEOUT.total_seconds())
+    silence, keep_alive = settings.ADVISOR_TIMEOUT, settings.ADVISOR_KEEP_ALIVE
+    return _ollama(settings.OLLAMA_URL, silence.total_seconds(), keep_alive.total_seconds())
 
 
 def chat_client() -> Client:

@@ -1,17 +1,21 @@
 """Getting the models that are wanted, and keeping their ModelStatus rows true."""
 
 import logging
+import os
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Thread
 from typing import Protocol
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.forms import model_to_dict
 from django.utils import timezone
 
-from conversations.llm.downloads import DownloadFailed, download
+from conversations.llm import stand_ins
+from conversations.llm.downloads import DownloadFailed, NoRoom, download
 from conversations.llm.errors import ModelError, ModelMissing, Unreachable
 from conversations.llm.messages import ModelInfo
 from conversations.llm.ollama import Ollama
@@ -22,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 State = ModelStatus.State
 
-CHAT_STARTER = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+CHAT_STARTER = stand_ins.TINY  # The last resort.
 EMBED_STARTER = "hf:sentence-transformers/all-MiniLM-L6-v2"
 ROUND_SECONDS = 2
 FIRST_RETRY_SECONDS = 60
@@ -32,7 +36,8 @@ LONGEST_RETRY_SECONDS = 6 * 3600
 def wanted_models() -> dict[str, str]:
     """Each model in use, with the starter that may stand in for it, if any."""
     wanted = {assistant.wanted_model: "" for assistant in Assistant.objects.all()}
-    wanted[settings.ADVISOR_MODEL] = "" if settings.ADVISOR_MODEL_IS_CHOSEN else CHAT_STARTER
+    stand_in = settings.ADVISOR_STAND_IN or stand_ins.SMALL
+    wanted[settings.ADVISOR_MODEL] = "" if settings.ADVISOR_MODEL_IS_CHOSEN else stand_in
     if embedder := settings.ADVISOR_EMBED_MODEL:
         wanted[embedder] = "" if settings.ADVISOR_EMBED_MODEL_IS_CHOSEN else EMBED_STARTER
     return wanted
@@ -97,7 +102,11 @@ class Keeper:
         self.name = name
         self.starter = starter
         self.server = server
-        self._stand_in: ModelInfo | None = None
+        self._starters = [starter] if starter else []
+        """The best first."""
+        if starter == stand_ins.SMALL and not settings.ADVISOR_STAND_IN:
+            self._starters.append(CHAT_STARTER)
+        self._stand_in: tuple[str, ModelInfo] | None = None
         self._failures: dict[str, FailedAttempt] = {}
         self._last_news = ""
 
@@ -128,22 +137,38 @@ class Keeper:
     def _prepare(self) -> None:
         info = installed(self.name)
         # A starter that is there already answers for as long as the download takes.
-        self._stand_in = installed(self.starter) if self.starter and not info else None
+        present = ((name, found) for name in self._starters if (found := installed(name)))
+        self._stand_in = None if info else next(present, None)
         try:
             info = info or self._download(self.name)
         except DownloadFailed as error:
             if not self.starter:
                 raise
-            self._stand_in = self._stand_in or self._download(self.starter)
-            self._progress(str(error), None)
+            self._progress(" ".join(map(str, [error, *self._provide_stand_in()])), None)
         else:
             self._record(State.READY, info=info)
+
+    def _provide_stand_in(self) -> list[DownloadFailed]:
+        """Get the best starter that can be had. Returns why the better ones could not."""
+        failures = []
+        for starter in self._starters:
+            try:
+                if not self._stand_in or self._stand_in[0] != starter:
+                    self._stand_in = starter, self._download(starter)
+            except DownloadFailed as error:
+                failures.append(error)
+            else:
+                return failures
+        raise failures[-1]
 
     def _download(self, model: str) -> ModelInfo:
         last = self._failures.get(model)
         if last and time.monotonic() < last.at + last.pause:
             raise last.error.with_traceback(None)
         try:
+            has_fallback = model in self._starters[:-1]
+            if has_fallback and (lack := stand_ins.shortage(ollama_folder())):
+                raise NoRoom(model, lack)
             download(ollama_client(), model, self._progress)
         except DownloadFailed as error:
             pause = min(2 * last.pause, LONGEST_RETRY_SECONDS) if last else FIRST_RETRY_SECONDS
@@ -153,7 +178,7 @@ class Keeper:
 
     def _progress(self, detail: str, percent: int | None) -> None:
         if self._stand_in:
-            self._record(State.READY, detail, percent, self.starter, self._stand_in)
+            self._record(State.READY, detail, percent, *self._stand_in)
         else:
             self._record(State.PREPARING, detail, percent)
 
@@ -179,6 +204,15 @@ class Keeper:
             logger.info("%s", news)
 
 
+def ollama_folder() -> Path | None:
+    """Where an Ollama on this machine probably keeps its models. Its API does not tell."""
+    if urlsplit(settings.OLLAMA_URL).hostname not in {"127.0.0.1", "::1", "localhost"}:
+        return None
+    is_ours = (settings.ADVISOR_DATA_DIR / "ollama").exists()
+    usual = settings.ADVISOR_DATA_DIR if is_ours else Path.home() / ".ollama"
+    return Path(os.environ.get("OLLAMA_MODELS") or usual)
+
+
 def installed(model: str) -> ModelInfo | None:
     try:
         return ollama_client().describe(model)
@@ -191,6 +225,6 @@ def news_of(status: ModelStatus) -> str:
     if status.percent is not None:
         return f"{status.detail}: {status.percent // 5 * 5}%"
     if status.starter:
-        warning = ", and is not fit for advice" if status.starter == CHAT_STARTER else ""
+        warning = ", and is not fit for advice" if status.starter_is_tiny else ""
         return f"{status.starter} stands in{warning}. {status.detail}"
     return status.detail or f"The model {status.name} is ready."

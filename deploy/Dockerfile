@@ -9,6 +9,12 @@ RUN python -m venv /opt/advisor \
     && /opt/advisor/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.11-slim
+# Backups need a pg_dump as new as the server in compose.yaml, which Debian's own is not.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates postgresql-common tzdata \
+    && /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y \
+    && apt-get install --yes --no-install-recommends postgresql-client-18 \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/advisor /opt/advisor
 RUN useradd --create-home --uid 1000 advisor
 USER 1000

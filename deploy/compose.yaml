@@ -66,6 +66,8 @@ services:
 
   ollama:
     image: ollama/ollama:0.24.0
+    environment:
+      OLLAMA_NUM_PARALLEL: ${ADVISOR_MODEL_CALLS:-1}
     volumes:
       - ollama:/root/.ollama
     restart: unless-stopped

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from conversations.model_server import _ollama
 from conversations.models import Assistant
 from conversations.replies import generation
 from conversations.services import chat, conversations
@@ -37,6 +38,7 @@ def model(settings, monkeypatch):
     with ScriptedModel() as server:
         settings.OLLAMA_URL = server.url
         yield server
+    _ollama.cache_clear()  # A client learns, and a later server may get the same port.
 
 
 @pytest.fixture(autouse=True)

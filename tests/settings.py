@@ -8,6 +8,7 @@ import os
 import shutil
 import tempfile
 
+from conversations.llm.stand_ins import TINY
 from tests.support.services import ON_POSTGRES, stack_environment
 
 for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
@@ -15,6 +16,8 @@ for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
 os.environ.update(stack_environment())
 os.environ["ADVISOR_DATA_DIR"] = tempfile.mkdtemp(prefix="advisor-tests-")
 os.environ["ADVISOR_RATE_LIMIT"] = "0"
+os.environ["ADVISOR_MODEL_CALLS"] = "2"  # The scripted server has slots for any number.
+os.environ["ADVISOR_STAND_IN"] = TINY
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA_DIR"], ignore_errors=True)
 
 from advisor_site.settings import *  # noqa: E402, F403

@@ -8,6 +8,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from conversations import preparation
+from conversations.llm import stand_ins
+from conversations.llm.downloads import DownloadFailed
 from conversations.llm.ollama import local_name
 from conversations.models import Assistant, ModelStatus
 from conversations.preparation import CHAT_STARTER, Preparer
@@ -145,3 +147,57 @@ def test_the_command_fails_when_a_model_is_not_ready(preparer, model):
     model.missing = {"mistyped"}
     with pytest.raises(CommandError, match="Not ready: mistyped"):
         call_command("prepare_models")
+
+
+@pytest.fixture
+def machine(model, settings, monkeypatch):
+    """One with room and no model, which can import the stand-ins that it is `offered`."""
+    settings.ADVISOR_STAND_IN = ""
+    offered = {stand_ins.SMALL, stand_ins.TINY}
+    model.missing = {"qwen3", *map(local_name, offered)}
+    machine = SimpleNamespace(disk=50e9, memory=8e9, offered=offered, serving_meanwhile=[])
+
+    def download(ollama, name, report):
+        if name not in machine.offered:
+            raise DownloadFailed(name, "no route")
+        report(f"Downloading {name}", 40)
+        machine.serving_meanwhile.append(ModelStatus.of("qwen3").starter)
+        model.missing.remove(local_name(name))
+
+    monkeypatch.setattr(preparation, "download", download)
+    monkeypatch.setattr(stand_ins, "free_disk", lambda folder: machine.disk)
+    monkeypatch.setattr(stand_ins, "memory", lambda: machine.memory)
+    return machine
+
+
+@pytest.mark.parametrize(
+    ("lack", "starter", "says"),
+    [
+        ({}, stand_ins.SMALL, "qwen3 could not be downloaded"),
+        ({"disk": 9e9}, stand_ins.TINY, "14 GB of free disk, and there is 9.0"),
+        ({"memory": 2e9}, stand_ins.TINY, "3.5 GB of memory, and there is 2.0"),
+        ({"offered": {stand_ins.TINY}}, stand_ins.TINY, "1.7B-Instruct could not be downloaded"),
+    ],
+)
+def test_the_best_stand_in_that_can_be_had_is_used(preparer, machine, lack, starter, says):
+    vars(machine).update(lack)
+    status = after_a_round(preparer)
+    assert (status.state, status.starter) == ("ready", starter)
+    assert says in status.detail
+
+
+def test_the_tiny_stand_in_answers_until_the_better_one_is_there(preparer, machine, model):
+    model.missing.remove(local_name(stand_ins.TINY))
+    assert after_a_round(preparer).starter == stand_ins.SMALL
+    assert after_a_round(preparer).starter == stand_ins.SMALL
+    assert machine.serving_meanwhile == [stand_ins.TINY]
+
+
+@pytest.mark.parametrize("chosen", [stand_ins.SMALL, stand_ins.TINY])
+def test_a_chosen_stand_in_is_used_whatever_the_room(preparer, machine, settings, chosen):
+    settings.ADVISOR_STAND_IN, machine.disk = chosen, 1e9
+    assert after_a_round(preparer).starter == chosen
+
+
+def test_room_is_measured_for_a_folder_that_is_not_there_yet(tmp_path):
+    assert stand_ins.free_disk(tmp_path / "not" / "yet") > 0

@@ -108,6 +108,9 @@ class LocalOllama:
     def _run(self, program: str, client: Ollama) -> None:
         self.activity = "Starting Ollama"
         environment = {"OLLAMA_HOST": self.url}
+        if not settings.ADVISOR_CHAT_ENDPOINT:
+            slots = os.environ.get("OLLAMA_NUM_PARALLEL") or str(settings.ADVISOR_MODEL_CALLS)
+            environment["OLLAMA_NUM_PARALLEL"] = slots
         if Path(program).is_relative_to(self.prefix):
             environment["OLLAMA_MODELS"] = os.environ.get("OLLAMA_MODELS", str(self.models_dir))
         server = self._spawn([*TIED_TO_US, program, "serve"], **environment)

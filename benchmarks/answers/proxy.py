@@ -83,7 +83,9 @@ def _key(body: Any) -> str:
     bare = json.loads(
         json.dumps(body),
         object_hook=lambda fields: {
-            name: value for name, value in fields.items() if name not in ("id", "tool_call_id")
+            name: value
+            for name, value in fields.items()
+            if name not in ("id", "tool_call_id", "keep_alive")
         },
     )
     return hashlib.sha256(json.dumps(bare, sort_keys=True).encode()).hexdigest()

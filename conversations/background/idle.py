@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from conversations.llm import errors
 from conversations.llm.beginnings import beginnings
 from conversations.llm.messages import ChatMessage, ChatRequest, Text
+from conversations.llm.ollama import Ollama
 from conversations.llm.pacing import in_batches
 from conversations.memory import Prompt
 from conversations.model_server import chat_client
@@ -119,7 +120,11 @@ class IdleModel:
 
     def _in_steps(self, request: ChatRequest) -> str:
         """Ollama 0.24 reads a prompt to its end after we hang up, so it gets little at a time."""
-        if self.reads_ahead:
+        client = chat_client()
+        if isinstance(client, Ollama) and client.is_free(self.name) and self.may_go_on():
+            # Not given up for a user who arrives: the reply would have to start the load anew.
+            client.load(self.name, request.context_tokens)
+        if self.reads_ahead and isinstance(client, Ollama) and client.reads_on_after_hang_up():
             cached = CachedPrompt.steps_of(request.model, request.messages, request.tools)
             for beginning in beginnings(request, cached):
                 self._stream(beginning)

@@ -11,6 +11,7 @@ from conversations.llm.schemas import strict
 
 PROMPT_COUNTS = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]
 CUT_SHORT = {"max_tokens", "model_context_window_exceeded"}
+LEAST_THINKING_TOKENS = 1024
 
 
 class Anthropic(Hosted):
@@ -20,6 +21,15 @@ class Anthropic(Hosted):
 
     def headers(self, key: str) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
+
+    def refused_in(self, complaint: str, body: Json) -> set[str]:
+        """An older model that refuses a newer way of thinking can still think."""
+        thinking = body.get("thinking", {})
+        if "display" in thinking and "display" in complaint:
+            return {"display"}
+        if thinking.get("type") == "adaptive" and "adaptive" in complaint:
+            return {"adaptive"}
+        return super().refused_in(complaint, body)
 
     def body(self, request: ChatRequest) -> Json:
         body: Json = {
@@ -32,7 +42,7 @@ class Anthropic(Hosted):
             body["system"] = system
         # Reasoning that led to a call would have to be sent back, and Advisor sends none back.
         if request.think and not request.tools:
-            body["thinking"] = {"type": "adaptive"}
+            body |= self._thinking(request)
         else:
             body |= {"thinking": {"type": "disabled"}, "temperature": min(request.temperature, 1)}
         if request.tools:
@@ -44,6 +54,18 @@ class Anthropic(Hosted):
             shape = {"type": "json_schema", "schema": strict(request.schema)}
             body["output_config"] = {"format": shape}
         return body
+
+    def _thinking(self, request: ChatRequest) -> Json:
+        refused = self.refused[request.model]
+        if "adaptive" in refused:
+            budget = max(request.reply_tokens // 2, LEAST_THINKING_TOKENS)
+            return {
+                "thinking": {"type": "enabled", "budget_tokens": budget},
+                "max_tokens": budget + (request.reply_tokens + 1) // 2,
+            }
+        # The newest models send no text of their reasoning unless it is asked for.
+        display = {} if "display" in refused else {"display": "summarized"}
+        return {"thinking": {"type": "adaptive", **display}}
 
     async def events(self, chunks: AsyncIterator[Json]) -> AsyncIterator[Event]:
         calls: dict[int, Call] = {}

@@ -22,7 +22,11 @@ def checksums(messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> list[
 def beginnings(request: ChatRequest, cached_steps: int) -> Iterator[ChatRequest]:
     """Sending one that is cached already would make the server drop all that follows it."""
     length = sum(len(message.content) for message in request.messages)
-    for end in range((cached_steps + 1) * STEP_CHARACTERS, length + 1, STEP_CHARACTERS):
+    # Templates put the tools after the system message, so each part of it would have them reread.
+    system = sum(len(message.content) for message in request.messages if message.role == "system")
+    shortest = system if request.tools else 0
+    ends = range((cached_steps + 1) * STEP_CHARACTERS, length + 1, STEP_CHARACTERS)
+    for end in sorted({max(end, shortest) for end in ends}):
         yield _beginning(request, end)
 
 

@@ -16,6 +16,7 @@ OVERFLOW = re.compile(
     "exceeds the (available )?context|longer than the context|exceed.context"  # Ollama, llama.cpp
     "|context_length_exceeded|maximum context length"  # OpenAI, vLLM
     "|prompt is too long|request_too_large"  # Anthropic
+    "|[Cc]ontext size has been exceeded|greater than the context length"  # LM Studio
 )
 NO_TOOLS = re.compile(
     "does not support tools|enable-auto-tool-choice|tools param requires|support tool use"
@@ -27,6 +28,7 @@ OUT_OF_MEMORY = re.compile("more system memory|out of memory|failed to allocate"
 def said_in(body: str, status: int) -> str:
     try:
         parsed = json.loads(body)
+        parsed = parsed[0] if isinstance(parsed, list) else parsed  # Gemini
         error = parsed.get("error", parsed)
         return str(error if isinstance(error, str) else error["message"])
     except (ValueError, LookupError, TypeError, AttributeError):

@@ -14,11 +14,17 @@ from httpx_sse import EventSource
 from conversations.llm import errors, faults
 from conversations.llm.endpoint import Endpoint
 from conversations.llm.messages import ChatRequest, Event, ModelInfo, calls_as_text
+from conversations.llm.reasoners import Reasoners
 from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
 
 Json = dict[str, Any]
 
 NO_CREDIT = re.compile("insufficient_quota|credit balance is too low|billing_error")
+MUST_REASON = re.compile(
+    "reasoning is mandatory"  # OpenRouter
+    "|does not support 'none'"  # OpenAI
+    "|thinking.type.disabled"  # Anthropic
+)
 
 
 class Hosted(ABC):
@@ -33,6 +39,7 @@ class Hosted(ABC):
         self.silence = silence
         # No API tells what a model takes. Kept for one run, so that a restart asks afresh.
         self.refused: defaultdict[str, set[str]] = defaultdict(set)
+        self._reasoners = Reasoners()
         self._options: Json = {
             "base_url": endpoint.url,
             "headers": self.headers(endpoint.key),
@@ -68,7 +75,14 @@ class Hosted(ABC):
         can_use_tools = False if "tools" in self.refused[model] else None
         return ModelInfo(can_think=True, can_use_tools=can_use_tools)
 
-    async def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
+    def refused_in(self, complaint: str, body: Json) -> set[str]:
+        """What a complaint, in lower case, says that the model does not take."""
+        return {name for name, word in self.optional.items() if name in body and word in complaint}
+
+    def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
+        return self._reasoners.watch(request, self._chat)
+
+    async def _chat(self, request: ChatRequest) -> AsyncIterator[Event]:
         if not request.tools:
             request = replace(request, messages=calls_as_text(request.messages))
         with as_model_errors(self.silence):
@@ -95,18 +109,23 @@ class Hosted(ABC):
     async def _open(self, http: httpx.AsyncClient, request: ChatRequest) -> httpx.Response:
         refused = self.refused[request.model]
         while True:
-            left_out = refused & self.optional.keys()
-            body = {k: v for k, v in self.body(request).items() if k not in left_out}
+            known = refused.copy()  # Another reply may learn the same while this one waits.
+            left_out = known & self.optional.keys()
+            whole = self.body(self._reasoners.with_room(request))
+            body = {k: v for k, v in whole.items() if k not in left_out}
             sent = http.build_request("POST", self.chat_route, json=body)
             response = await http.send(sent, stream=True)
             if response.is_success:
                 return response
             await response.aread()
             fault = self._chat_fault(response, request)
-            named = {k for k, word in self.optional.items() if k in body and word in response.text}
+            complaint = response.text.lower()
+            named = self.refused_in(complaint, body) - known
             if type(fault) is not errors.Rejected or not named:
                 raise fault
             refused.update(named)
+            if MUST_REASON.search(complaint):
+                self._reasoners.models.add(request.model)
 
     async def _chunks(self, response: httpx.Response, request: ChatRequest) -> AsyncIterator[Json]:
         async for event in EventSource(response).aiter_sse():

@@ -1,14 +1,17 @@
 """A client for Ollama's own API."""
 
+import asyncio
 import json
+import re
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from ipaddress import IPv6Address
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
 
-from conversations.llm import errors, faults
+from conversations.llm import chat_formats, errors, faults
 from conversations.llm.messages import (
     Call,
     ChatMessage,
@@ -19,9 +22,14 @@ from conversations.llm.messages import (
     Reasoning,
     Text,
 )
+from conversations.llm.reasoners import Reasoners
 from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
 
 HUGGING_FACE_PREFIX = "hf:"
+# Hanging up aborts the loading of a model, so a call that starts one gets this much longer.
+CHAT_LOAD_SECONDS = 300
+EMBED_LOAD_SECONDS = 20
+GLANCE_SECONDS = 1
 
 
 def server_url(host: str) -> str:
@@ -46,8 +54,12 @@ def local_name(model: str) -> str:
 
 
 class Ollama:
-    def __init__(self, url: str, silence: float) -> None:
+    def __init__(self, url: str, silence: float, keep_alive: float | None = None) -> None:
         self.silence = silence
+        self._keep_alive = {} if keep_alive is None else {"keep_alive": keep_alive}
+        self._reasoners = Reasoners()
+        self._mended: dict[str, str] = {}
+        """For each model that has a mended copy, the Modelfile that it was made from."""
         self._options: dict[str, Any] = {
             "base_url": url,
             "timeout": timeout(silence),
@@ -66,38 +78,53 @@ class Ollama:
         """Ollama passes these on to its own paid service."""
         return not model.lower().endswith((":cloud", "-cloud"))
 
-    def describe(self, model: str) -> ModelInfo:
+    def reads_on_after_hang_up(self) -> bool:
+        """Before 0.30, Ollama reads a prompt to its end even when the caller has gone."""
+        version = str(self._glance("/api/version").get("version"))
+        return [int(number) for number in re.findall(r"\d+", version)] < [0, 30]
+
+    def show(self, model: str) -> dict[str, Any]:
         seconds = min(self.silence, QUICK_CALL_SECONDS)
-        with as_model_errors(seconds):
-            response = self.http.post(
-                "/api/show", json={"model": local_name(model)}, timeout=timeout(seconds)
-            )
-            if response.is_error:
-                raise _fault(response, model)
-            shown = response.json()
-            details = shown.get("model_info") or {}
-            return ModelInfo(
-                context_tokens=details.get(f"{details.get('general.architecture')}.context_length"),
-                can_think="thinking" in shown.get("capabilities", []),
-                can_use_tools="tools" in shown.get("capabilities", []),
-                parameters=details.get("general.parameter_count"),
-            )
+        return self._post("/api/show", model, {}, seconds)
+
+    def describe(self, model: str) -> ModelInfo:
+        shown = self.show(model)
+        details = shown.get("model_info") or {}
+        return ModelInfo(
+            context_tokens=details.get(f"{details.get('general.architecture')}.context_length"),
+            can_think="thinking" in shown.get("capabilities", []),
+            can_use_tools="tools" in shown.get("capabilities", []),
+            parameters=details.get("general.parameter_count"),
+        )
+
+    def load(self, model: str, context_tokens: int) -> None:
+        """With the options of a chat, since any others would have it loaded again."""
+        if self._needs_loading(model):
+            body = _body(ChatRequest(model, [], context_tokens, 1)) | {"stream": False}
+            self._post("/api/chat", model, body | self._keep_alive, CHAT_LOAD_SECONDS)
 
     def embed(self, model: str, texts: list[str], seconds: float) -> list[list[float]]:
-        body = {"model": local_name(model), "input": texts}
+        seconds += EMBED_LOAD_SECONDS if self._needs_loading(model) else 0
+        answer = self._post("/api/embed", model, {"input": texts, **self._keep_alive}, seconds)
         with as_model_errors(seconds):
-            response = self.http.post("/api/embed", json=body, timeout=timeout(seconds))
-            if response.is_error:
-                raise _fault(response, model)
-            return list(response.json()["embeddings"])
+            return list(answer["embeddings"])
 
-    async def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
-        with as_model_errors(self.silence):
+    def chat(self, request: ChatRequest) -> AsyncIterator[Event]:
+        return self._reasoners.watch(request, self._chat)
+
+    async def _chat(self, request: ChatRequest) -> AsyncIterator[Event]:
+        body = _body(self._reasoners.with_room(request)) | self._keep_alive
+        if request.tools:
+            body["model"] = await asyncio.to_thread(self._name_for_tools, request.model)
+        is_cold = await asyncio.to_thread(self._needs_loading, request.model)
+        silence = self.silence + (CHAT_LOAD_SECONDS if is_cold else 0)
+        with as_model_errors(silence):
             async with (
                 httpx.AsyncClient(**self._options) as http,
-                http.stream("POST", "/api/chat", json=_body(request)) as response,
+                http.stream("POST", "/api/chat", json=body, timeout=timeout(silence)) as response,
             ):
                 if response.is_error:
+                    self._mended.pop(request.model, None)  # Someone may have removed the copy.
                     await response.aread()
                     raise _chat_fault(response, request)
                 async for line in _lines(response):
@@ -109,6 +136,44 @@ class Ollama:
                     if chunk.get("done"):
                         return
         raise errors.CutOff
+
+    def _name_for_tools(self, model: str) -> str:
+        """A template that garbles tools is mended in a copy, which shares the model's weights."""
+        name, shown = local_name(model), self.show(model)
+        template = chat_formats.with_json_tools(shown.get("template", ""))
+        if template == shown.get("template", ""):
+            return name
+        copy = f"advisor/{re.sub('[^a-z0-9.]+', '-', name.lower())[-80:].strip('-.')}"
+        if self._mended.get(model) != shown.get("modelfile", ""):
+            body = {"from": name, "template": template, "stream": False}
+            try:
+                self._post("/api/create", copy, body, self.silence)
+            except (errors.Rejected, errors.ServerFault, errors.ModelMissing):
+                return name  # A server that lets us create nothing can still chat.
+            self._mended[model] = shown.get("modelfile", "")
+        return copy
+
+    def _needs_loading(self, model: str) -> bool:
+        """False where the server does not tell."""
+        loaded = self._glance("/api/ps").get("models")
+        name = local_name(model).lower()
+        return isinstance(loaded, list) and not any(
+            entry.get("name", "").lower() in {name, f"{name}:latest"} for entry in loaded
+        )
+
+    def _glance(self, route: str) -> dict[str, Any]:
+        """Empty on a fault, which the call that follows will report."""
+        with suppress(httpx.HTTPError, ValueError, TypeError):
+            return dict(self.http.get(route, timeout=GLANCE_SECONDS).json())
+        return {}
+
+    def _post(self, route: str, model: str, body: dict[str, Any], seconds: float) -> dict[str, Any]:
+        with as_model_errors(seconds):
+            body = {"model": local_name(model), **body}
+            response = self.http.post(route, json=body, timeout=timeout(seconds))
+            if response.is_error:
+                raise _fault(response, model)
+            return dict(response.json())
 
 
 async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from hashlib import sha256
 from operator import itemgetter
 
 from conversations.llm import errors
@@ -9,6 +10,9 @@ from conversations.llm.hosted import Hosted, Json
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, Event, Reasoning, Text
 from conversations.llm.schemas import strict
 from conversations.llm.transport import as_model_errors, timeout
+
+# Gemini's documented stand-in for the signature of a call that it did not just make itself.
+NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
 class OpenAI(Hosted):
@@ -24,19 +28,28 @@ class OpenAI(Hosted):
     def headers(self, key: str) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"} if key else {}
 
+    def refused_in(self, complaint: str, body: Json) -> set[str]:
+        if "thought_signature" in complaint:
+            return {"unsigned calls"}
+        if "tools with reasoning_effort" in complaint and "reasoning_effort" not in body:
+            return {"reasoning with tools"}
+        return super().refused_in(complaint, body)
+
     def body(self, request: ChatRequest) -> Json:
+        refused = self.refused[request.model]
+        signature = {"extra_content": NO_SIGNATURE} if "unsigned calls" in refused else {}
         # The old name goes first: a server that wants the new one says so, while one that
         # knows only the old one ignores the new one and writes without limit.
-        is_new = "max_tokens" in self.refused[request.model]
+        is_new = "max_tokens" in refused
         body: Json = {
             "model": request.model,
-            "messages": [_message(message) for message in request.messages],
+            "messages": [_message(message, signature) for message in request.messages],
             "stream": True,
             "stream_options": {"include_usage": True},
             "max_completion_tokens" if is_new else "max_tokens": request.reply_tokens,
             "temperature": request.temperature,
         }
-        if not request.think:
+        if not request.think or (request.tools and "reasoning with tools" in refused):
             body["reasoning_effort"] = "none"
         if request.tools:
             body["tools"] = [{"type": "function", "function": t.definition} for t in request.tools]
@@ -78,20 +91,26 @@ class OpenAI(Hosted):
             return [row["embedding"] for row in rows]
 
 
-def _message(message: ChatMessage) -> Json:
+def _message(message: ChatMessage, signature: Json) -> Json:
     sent: Json = {"role": message.role, "content": message.content}
     if message.calls:
         sent["tool_calls"] = [
             {
-                "id": call.id,
+                "id": _id(call),
                 "type": "function",
                 "function": {"name": call.name, "arguments": call.as_json()},
+                **signature,
             }
             for call in message.calls
         ]
     if message.answers:
-        sent["tool_call_id"] = message.answers.id
+        sent["tool_call_id"] = _id(message.answers)
     return sent
+
+
+def _id(call: Call) -> str:
+    """Mistral takes nine letters or digits and nothing else, which suits the others too."""
+    return sha256(call.id.encode()).hexdigest()[:9]
 
 
 def _add(fragment: Json, calls: dict[int, Call]) -> None:

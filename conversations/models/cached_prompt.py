@@ -1,5 +1,4 @@
-from datetime import timedelta
-
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -10,7 +9,7 @@ from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec
 class CachedPrompt(models.Model):
     """What a model last read, and so probably holds in its cache. No text is kept."""
 
-    KEPT_FOR = timedelta(minutes=5)  # Ollama's default, before it unloads a model
+    KEPT_FOR = settings.ADVISOR_KEEP_ALIVE  # Then Ollama unloads the model.
 
     model = models.CharField(primary_key=True, max_length=200)
     checksums = models.JSONField()

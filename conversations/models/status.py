@@ -8,6 +8,8 @@ from uuid import uuid4
 from django.db import models
 from django.utils import timezone
 
+from conversations.llm import stand_ins
+
 
 class ModelStatus(models.Model):
     """Whether a model that the settings or an assistant ask for is there yet."""
@@ -46,6 +48,10 @@ class ModelStatus(models.Model):
     @property
     def serving(self) -> str:
         return self.starter or self.name
+
+    @property
+    def starter_is_tiny(self) -> bool:
+        return self.starter == stand_ins.TINY
 
     @property
     def is_preparing(self) -> bool:

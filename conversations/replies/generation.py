@@ -207,7 +207,8 @@ class Generation:
                     self.first_token_after = timezone.now() - self.began_at
                     receipts.note(self.receipt, first_token_after=self.first_token_after)
                 if batch and isinstance(batch[-1], Done):
-                    CachedPrompt.note(request, self.reply.content)
+                    # A thinking model's template lays a reply out differently the next turn.
+                    CachedPrompt.note(request, "" if self.info.can_think else self.reply.content)
                     return batch[-1]
         raise errors.CutOff
 

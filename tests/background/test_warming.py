@@ -1,5 +1,6 @@
 import threading
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from django.db.models import F
@@ -10,6 +11,7 @@ from conversations import tasks
 from conversations.background import idle
 from conversations.llm.beginnings import STEP_CHARACTERS
 from conversations.llm.endpoint import Endpoint
+from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.models import CachedPrompt, Fact, Lease, ModelStatus
 from conversations.services import chat, conversations
 from tests.support.chores import after, fill, reports, text_of
@@ -212,3 +214,48 @@ def test_a_failure_is_left_for_the_reply_to_report(conversation, model, tell):
 
     assert tell("warm", conversation.pk).status_code == 204
     assert len(model.warmings) == 1
+
+
+def test_the_system_message_is_never_cut_where_tools_follow_it(conversation, model):
+    model.capabilities = ["tools"]
+    long = "Be brief and kind. " * 100
+    messages = [ChatMessage("system", long), ChatMessage("user", long)]
+    prompt = SimpleNamespace(messages=lambda: messages, tools=(ToolSpec("add", "Adds.", {}),))
+
+    with Lease.on("warming") as lease:
+        idle.IdleModel(conversation.assistant, lease).read(prompt)
+
+    assert len(model.warmings) > 1
+    assert {request["messages"][0]["content"] for request in model.warmings} == {long}
+
+
+def test_a_server_that_stops_when_we_hang_up_gets_the_whole_prompt(conversation, model):
+    model.version = "0.30.0-rc1"
+    fill(conversation, 6)
+
+    tasks.warm(conversation.pk)
+
+    (only,) = model.warmings
+    assert "Turn 6 here" in characters(only)
+
+
+def test_a_thinking_models_reply_is_read_again_in_steps(conversation, ask, model):
+    model.capabilities = ["thinking"]
+    conversation.assistant.thinking = False
+    conversation.assistant.save()
+    ask(conversation, "Hello", "Plain words fill this line. " * 100)
+
+    tasks.warm(conversation.pk)
+
+    assert len(model.warmings) > 4
+
+
+def test_the_loading_of_a_model_is_not_dropped_for_a_message(transactional_db, conversation, model):
+    model.loaded = []
+    model.warming = after(lambda: chat.send(conversation, "Hello"), lambda _: Say([0.3]))
+
+    tasks.warm(conversation.pk)
+
+    (load,) = model.warmings
+    assert (load["messages"], load["options"]["num_ctx"], load["shift"]) == ([], 8192, False)
+    assert not model.hung_up.is_set()

@@ -40,6 +40,8 @@ WITH_CALLS = [
 ]
 
 only_hosted = pytest.mark.parametrize("provider", HOSTED, indirect=True)
+only_openai = pytest.mark.parametrize("provider", ["openai"], indirect=True)
+only_anthropic = pytest.mark.parametrize("provider", ["anthropic"], indirect=True)
 
 
 class Verdict(BaseModel):
@@ -154,6 +156,8 @@ def test_results_go_back_even_for_broken_arguments(model):
         (Refuse(400, "the input length exceeds the context length"), errors.Overflow),
         (Refuse(400, "This model's maximum context length is 8192 tokens."), errors.Overflow),
         (Refuse(400, "prompt is too long: 9000 tokens > 8192 maximum"), errors.Overflow),
+        (Refuse(400, "Context size has been exceeded."), errors.Overflow),
+        (Say([{"error": "Context size has been exceeded."}]), errors.Overflow),
     ],
 )
 def test_faults(model, script, fault):
@@ -222,7 +226,7 @@ def test_a_refused_temperature_is_left_out_from_then_on(model):
     assert ["temperature" in body for body in model.chats] == [True, False, False]
 
 
-@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+@only_openai
 def test_the_limit_gets_its_new_name_when_the_model_asks(model):
     model.will(Refuse(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead."))
     chat()
@@ -234,3 +238,92 @@ def test_the_limit_gets_its_new_name_when_the_model_asks(model):
 def test_the_server_can_be_checked(anywhere, model):
     chat_client().check()
     assert not model.chats
+
+
+def limits(model):
+    bodies = model.chats + model.warmings
+    return [body.get("max_tokens") or body["options"]["num_predict"] for body in bodies]
+
+
+def test_a_model_that_reasons_unasked_is_given_room_for_it(model):
+    model.will(Say([thinking("Hm.")], "length"), Say([thinking("Hm."), "Yes."]))
+    events = chat()
+    chat()
+    chat(think=True)
+    chat(reply_tokens=1)
+    assert (text_of(events), sum(isinstance(event, Done) for event in events)) == ("Yes.", 1)
+    assert limits(model) == [4, 1028, 1028, 4, 1]
+
+
+def test_reasoning_written_as_text_earns_room_from_the_next_call(model):
+    model.will(Say(["Hm.", "</think>", "Ye"], "length"))
+    chat()
+    chat()
+    assert limits(model) == [4, 1028]
+
+
+def test_a_reply_that_is_merely_cut_short_earns_no_room(model):
+    model.will(Say([], "length"))
+    assert chat()[-1].cut_short
+    chat()
+    assert limits(model) == [4, 4]
+
+
+@pytest.mark.parametrize(
+    ("provider", "switch", "complaint", "limit"),
+    [
+        ("openai", "reasoning_effort", "Reasoning is mandatory for this endpoint.", 1028),
+        ("openai", "reasoning_effort", "'reasoning_effort' does not support 'none'", 1028),
+        ("openai", "reasoning_effort", "Unrecognized request argument: reasoning_effort", 4),
+        ("anthropic", "thinking", '"thinking.type.disabled" is not supported', 1028),
+    ],
+    indirect=["provider"],
+)
+def test_a_refusal_to_stop_reasoning(model, switch, complaint, limit):
+    model.will(Refuse(400, complaint))
+    assert text_of(chat())
+    assert [switch in body for body in model.chats] == [True, False]
+    assert limits(model) == [4, limit]
+
+
+@only_openai
+def test_reasoning_gives_way_to_tools_where_the_model_cannot_have_both(model):
+    model.capabilities = ["tools"]
+    model.will(Refuse(400, "Function tools with reasoning_effort are not supported for gpt-5.6"))
+    chat(think=True, tools=(ADD,))
+    chat(think=True)
+    assert [body.get("reasoning_effort") for body in model.chats] == [None, "none", None]
+
+
+@only_openai
+def test_calls_are_signed_for_a_server_that_asks(model):
+    model.capabilities = ["tools"]
+    model.will(Refuse(400, "Function call is missing a thought_signature in functionCall parts."))
+    chat(messages=WITH_CALLS, tools=(ADD,))
+    before, after = (body["messages"][2]["tool_calls"][0] for body in model.chats)
+    assert "extra_content" not in before
+    signature = after["extra_content"]["google"]["thought_signature"]
+    assert signature == "skip_thought_signature_validator"
+
+
+@only_openai
+def test_a_complaint_that_outlasts_its_remedy_is_reported(model):
+    model.fallback = lambda body: Refuse(400, "missing a thought_signature")
+    with pytest.raises(errors.Rejected):
+        chat()
+    assert len(model.chats) == 2
+
+
+@only_anthropic
+def test_an_older_model_thinks_in_the_older_way(model):
+    model.will(
+        Refuse(400, "thinking.adaptive.display: Extra inputs are not permitted"),
+        Refuse(400, "adaptive thinking is not supported on this model"),
+    )
+    chat(think=True)
+    assert [body["thinking"] for body in model.chats] == [
+        {"type": "adaptive", "display": "summarized"},
+        {"type": "adaptive"},
+        {"type": "enabled", "budget_tokens": 1024},
+    ]
+    assert model.chats[-1]["max_tokens"] > 1024

@@ -15,11 +15,18 @@ from conversations.models import Message, ModelStatus, Receipt
 from conversations.preparation import Preparer
 from conversations.recall.embedding import embed, normalised
 from conversations.replies.writer import ReplyWriter
+from conversations.services import conversations
 from tests.llm.conftest import ALL, HOSTED, KEY
 from tests.support.ollama import EMBED_MODEL
 from tests.support.scripted import Refuse, Say, bag_of_words, calling
 
-PAYOFF = calling("debt_payoff", debts=[{"balance": 12000, "apr": 22}], monthly_payment=500)
+FIND = calling("find_claims")
+
+
+@pytest.fixture
+def conversation(user):
+    """With the assistant whose tools are offered in every turn."""
+    return conversations.start(user, "expenses")
 
 
 def prepare():
@@ -38,13 +45,13 @@ def test_a_conversation_with_calls_outlasts_its_provider(
 ):
     model.capabilities = ["tools"]
     use(before)
-    first = ask(conversation, "How long?", Say([PAYOFF, PAYOFF]), "Some years.")
+    first = ask(conversation, "Anything new?", Say([FIND]), "Nothing.")
     use(after)
-    second = ask(conversation, "Sure?", Say([PAYOFF]), "Yes.")
+    second = ask(conversation, "Sure?", Say([FIND]), "Yes.")
 
-    assert (first.content, second.content) == ("Some years.", "Yes.")
+    assert (first.content, second.content) == ("Nothing.", "Yes.")
     results = [text for role, text in model.last_prompt() if role == "tool"]
-    assert results == [first.tool_calls.filter(failed=False).first().result] * 3
+    assert results == [first.tool_calls.filter(failed=False).first().result] * 2
 
 
 @pytest.mark.parametrize("provider", HOSTED)
@@ -122,7 +129,7 @@ def test_ollama_embeds_beside_a_provider_and_never_sees_its_key(transactional_db
     embed("nomic-embed-text", ["hello"], "query", 5)
 
     assert set(ModelStatus.objects.values_list("state", "starter")) == {("ready", "")}
-    assert [path for path, _ in model.requests] == ["/api/show", "/api/embed"]
+    assert [path for path, _ in model.requests] == ["/api/show", "/api/ps", "/api/embed"]
     assert not any(KEY in str(headers) for _, headers in model.requests)
 
 

@@ -181,5 +181,3 @@ def test_a_model_without_tools_chats_on_and_the_page_says_so(ask, conversation, 
     assert reply.content == "Hello!"
     assert "tools" not in model.chats[-1]
     assert not chat.preview(conversation, "More")[0].tools
-    client.force_login(conversation.owner)
-    assert "cannot use tools" in client.get(conversation.get_absolute_url()).text

@@ -38,6 +38,12 @@ def test_only_web_is_published_and_secrets_have_no_default():
         assert ":?" in environment[name]
 
 
+def test_the_image_can_back_up_the_database_and_knows_time_zones():
+    version = SERVICES["postgres"]["image"].rpartition(":pg")[2]
+    words = COMPOSE.with_name("Dockerfile").read_text().split()
+    assert {f"postgresql-client-{version}", "tzdata"} <= set(words)
+
+
 @pytest.mark.faults
 def test_its_commands_answer_a_message_and_stop_cleanly(tmp_path, model):
     with Composed(tmp_path, OLLAMA_HOST=model.url, ADVISOR_SECRET_KEY="shared") as cluster:

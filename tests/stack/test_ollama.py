@@ -1,5 +1,6 @@
 """Which Ollama is used, with small programs standing in for ollama and micromamba."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -121,3 +122,19 @@ def test_without_an_installer_it_says_how_and_starts_the_one_that_appears(local,
 def test_nothing_is_started_when_ollama_host_is_set(settings):
     settings.OLLAMA_IS_MANAGED = False
     assert not isinstance(configured_ollama(), LocalOllama)
+
+
+def test_it_is_started_with_a_slot_for_each_model_call(local, program, settings, monkeypatch):
+    monkeypatch.delenv("OLLAMA_NUM_PARALLEL", raising=False)
+    settings.ADVISOR_MODEL_CALLS = 3
+    program("ollama", SERVER)
+    with local:
+        assert running_server(local).environ()["OLLAMA_NUM_PARALLEL"] == "3"
+
+
+@pytest.mark.parametrize(("slots", "calls"), [("", "1"), ("4", "4")])
+def test_by_default_no_more_calls_are_made_than_it_has_slots(slots, calls):
+    code = "from advisor_site import settings; print(settings.ADVISOR_MODEL_CALLS)"
+    environment = os.environ | {"ADVISOR_MODEL_CALLS": "", "OLLAMA_NUM_PARALLEL": slots}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert printed.strip() == calls

@@ -85,6 +85,11 @@ class ScriptedModel(ThreadingHTTPServer):
         self.context_tokens = 8192
         self.capabilities = ["completion"]
         self.parameters = 8_190_735_360
+        self.version = "0.24.0"
+        self.template = ""
+        self.loaded = None
+        """The names of the models in memory, if the server tells them."""
+        self.creations = []
         self.key = None
         """If set, the hosted APIs want it."""
         self.requests = []
@@ -119,8 +124,11 @@ class Handler(BaseHTTPRequestHandler):
         return is_valid
 
     def do_GET(self):
+        answers = {"/v1/models": {"data": []}, "/api/version": {"version": self.server.version}}
+        if self.server.loaded is not None:
+            answers["/api/ps"] = {"models": [{"name": name} for name in self.server.loaded]}
         if self.admits():
-            self.answer(200, {"data": []} if self.path == "/v1/models" else {"version": "0.24.0"})
+            self.answer(200, answers.get(self.path, {}))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -155,7 +163,12 @@ class Handler(BaseHTTPRequestHandler):
             "general.parameter_count": self.server.parameters,
             "x.context_length": self.server.context_tokens,
         }
-        self.answer(200, {"capabilities": self.server.capabilities, "model_info": details})
+        layout = {"template": self.server.template, "modelfile": self.server.template}
+        self.answer(200, {"capabilities": self.server.capabilities, "model_info": details} | layout)
+
+    def create(self, body):
+        self.server.creations.append(body)
+        self.answer(200, {"status": "success"})
 
     def embed(self, body):
         self.server.embeds.append(body)

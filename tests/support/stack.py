@@ -11,6 +11,7 @@ from functools import cache
 import httpx
 import psutil
 
+from conversations.llm.stand_ins import TINY
 from tests.support.services import stack_environment
 from tests.support.waiting import eventually, free_port
 
@@ -54,6 +55,7 @@ class Stack:
             **({} if "DATABASE_URL" in environment else stack_environment()),
             "ADVISOR_DATA_DIR": str(folder / "data"),
             "OLLAMA_HOST": refusing_url(),  # Unless a test says otherwise, no real Ollama is used.
+            "ADVISOR_STAND_IN": TINY,
             **environment,
         }
 

@@ -76,6 +76,7 @@ class OpenAIWire:
             for call in message.get("tool_calls", []):
                 require(call["type"] == "function", "a call needs a type")
                 require(call["function"]["arguments"].endswith("}"), "arguments must be JSON")
+                require(re.fullmatch("[a-zA-Z0-9]{9}", call["id"]), "Mistral wants an id of 9")
                 unanswered.append(call["id"])
         if "response_format" not in body:
             return body

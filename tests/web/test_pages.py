@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import compress_string
 from pytest_django.asserts import assertContains, assertNotContains
 
+from conversations.llm import stand_ins
 from conversations.memory import MessageWindow
 from conversations.models import Assistant, Conversation, ModelStatus
 from conversations.services import conversations, memory
@@ -120,7 +121,8 @@ def test_deleting_leaves_the_page_only_if_it_shows_that_conversation(
         ({"state": "preparing", "percent": 40}, 'value="40"', True),
         ({"state": "unavailable", "detail": "Run `ollama serve`."}, "ollama serve</code>", False),
         ({"starter": "tiny", "detail": "Fetch it so."}, "Fetch it so.", False),
-        ({"starter": "tiny", "percent": 40}, "not fit for advice", True),
+        ({"starter": stand_ins.TINY, "percent": 40}, "not fit for advice", True),
+        ({"starter": stand_ins.SMALL}, "own words can be wrong", False),
     ],
 )
 def test_the_model_notice_polls_only_during_a_download(client, status, says, polls):
