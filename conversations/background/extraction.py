@@ -1,16 +1,15 @@
 """Reading a user's message for facts about them."""
 
-from django.db import transaction
-from django.db.models import F
 from pydantic import BaseModel, Field
 
 from conversations.background.idle import IdleModel
 from conversations.memory.evidence import Finding, verified
-from conversations.memory.statements import may_state_a_fact
-from conversations.memory.subjects import filed_under
-from conversations.models import Fact, Lease, Message
+from conversations.memory.filing import numbers
+from conversations.memory.reading import Reading, Told
+from conversations.memory.subjects import filed_under, thing_of
+from conversations.models import Lease, Message
 from conversations.models.message import MessageQuerySet
-from conversations.recall import facts, forgetting
+from conversations.recall import facts, noting
 from conversations.text import storable
 
 MESSAGE_TOKENS = 1500
@@ -51,51 +50,46 @@ class Extraction:
         self.scope = self.conversation.owner_id, self.conversation.assistant_id
 
     def run(self, lease: Lease) -> None:
-        if self._is_wanted() and may_state_a_fact(self.message.content):
-            self._save(self._read(IdleModel(self.conversation.assistant, lease)))
-        else:
-            self.close()
+        if noting.is_wanted(self.message):
+            reading = noting.note_figures(self.message)
+            if reading.unread:
+                model = IdleModel(self.conversation.assistant, lease)
+                if told := self._news(self._read(model, reading.unread), reading):
+                    noting.note(self.message, reading, told)
+        self.close()
 
     def close(self) -> None:
         due().filter(pk=self.message.pk).update(mined=True)
 
-    def _is_wanted(self) -> bool:
-        unread = due().memorable().filter(pk=self.message.pk)
-        return unread.exists() and self.conversation.uses_long_term_memory()
-
-    def _read(self, model: IdleModel) -> list[Finding]:
+    def _read(self, model: IdleModel, statements: list[str]) -> list[Finding]:
+        """It is shown only the user's own statements, so it can quote nothing else."""
         instructions = INSTRUCTIONS
-        if known := facts.subjects(*self.scope):
+        # Code files the usual topics, and a small model would put anything under them.
+        if known := [each for each in facts.subjects(*self.scope) if not thing_of(each).topic]:
             instructions += KNOWN + model.clipped("; ".join(known), SUBJECT_TOKENS)
         room = min(MESSAGE_TOKENS, model.room_beside(instructions))
-        answer = model.ask(instructions, model.clipped(self.message.content, room), Statements)
-        findings = {}
+        text = model.clipped("\n".join(statements), room)
+        answer = model.ask(instructions, text, Statements)
+        findings = []
         for said in answer.facts[:FACTS_PER_MESSAGE] if answer else []:
-            subject = filed_under(storable(said.subject), known)
+            subject = filed_under(storable(said.subject), [])
             finding = Finding(subject, " ".join(storable(said.value).split()), said.quote)
-            if _fits(finding) and (proven := verified(finding, self.message.content)):
-                findings[subject] = proven
-        return list(findings.values())
+            proofs = (verified(finding, statement) for statement in statements)
+            if subject and (proven := next(filter(None, proofs), None)):
+                findings.append(proven)
+        return findings
 
-    @transaction.atomic
-    def _save(self, findings: list[Finding]) -> None:
-        still_there = facts.lock(self.conversation.owner_id) and forgetting.lock(self.conversation)
-        if findings and still_there and self._is_wanted():
-            for finding in findings:
-                facts.state(
-                    *self.scope,
-                    finding.subject,
-                    finding.value,
-                    source=self.message,
-                    quote=finding.quote,
-                )
-            # The page shows what was remembered under the reply.
-            replies = forgetting.turn_of(self.message).current().exclude(role=Message.Role.USER)
-            replies.update(revision=F("revision") + 1)
-        self.close()
-
-
-def _fits(finding: Finding) -> bool:
-    return (
-        0 < len(finding.subject) <= Fact.SUBJECT_LENGTH and len(finding.value) <= Fact.VALUE_LENGTH
-    )
+    def _news(self, findings: list[Finding], reading: Reading) -> list[Told]:
+        """Two values that a message gives one subject are two things."""
+        stored = list(self.message.facts.values_list("subject", "value"))
+        told = []
+        for each in findings:
+            figures = numbers(each.value)
+            if any(each.value == value or figures & numbers(value) for _, value in stored):
+                continue
+            subjects = [subject for subject, _ in stored]
+            another = filed_under(each.subject, subjects) in subjects
+            corrects = bool(reading.language["corrects"].search(each.quote))
+            told.append(Told(each.subject, each.value, "", each.quote, corrects, another))
+            stored.append((each.subject, each.value))
+        return told

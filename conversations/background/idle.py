@@ -100,7 +100,7 @@ class IdleModel:
             schema=shape.model_json_schema(),
         )
         try:
-            return shape.model_validate_json(self._in_steps(request))
+            return shape.model_validate_json(_unfenced(self._in_steps(request)))
         except (errors.Rejected, errors.Declined, errors.Overflow, ValidationError) as error:
             logger.warning("background=%s skipped=%s", shape.__name__, type(error).__name__)
             return None
@@ -149,3 +149,8 @@ class IdleModel:
 
 def _messages(instructions: str, text: str) -> list[ChatMessage]:
     return [ChatMessage("system", instructions), ChatMessage("user", text)]
+
+
+def _unfenced(answer: str) -> str:
+    """A server that does not hold its model to the schema may pass on a code fence, or a remark."""
+    return answer[max(answer.find("{"), 0) : answer.rfind("}") + 1]

@@ -52,7 +52,7 @@ def clauses(text: str) -> list[Clause]:
         for start, end in _spans(begins, ends, _cuts(sentence, language, changed)):
             if not (words := WORDS.search(text, start, end)):
                 continue
-            said = language["idioms"].sub(lambda idiom: "_" * len(idiom[0]), words[0])
+            said = language.blanked(words[0], "idioms")
             has = {name for name in MOODS if language[name].search(said)}
             figure_at = digit.start() if (digit := DIGIT.search(said)) else len(said)
             quoted = (quotation_marks + len(QUOTATION_MARK.findall(said, 0, figure_at))) % 2
@@ -96,7 +96,7 @@ def _sentence_ends(text: str) -> Iterator[int]:
 
 def _cuts(sentence: str, language: Language, changed: bool) -> Iterator[int]:
     """Where its clauses begin. "Up from 1200 to 1450" is three, as only one figure still holds."""
-    whole = language["couples"].sub(lambda couple: "_" * len(couple[0]), sentence)
+    whole = language.blanked(sentence, "couples")
     sure = {cut.start() for cut in (*PAUSE.finditer(whole), *language["joins"].finditer(whole))}
     after_a_figure = {word.start() for word in language["opens"].finditer(whole)}
     if changed and (before := language["before"].search(whole)):

@@ -10,6 +10,7 @@ from conversations.memory.notes import Excerpt, Fact
 from conversations.memory.past import Query
 from conversations.memory.policy import Policy, Situation
 from conversations.memory.prompt import Prompt
+from conversations.memory.sifting import sifted
 from conversations.memory.stepping import stepped_window
 from conversations.memory.words import is_small_talk, terms
 
@@ -32,7 +33,7 @@ class Layered(Policy):
         prompt = _stable_part(situation, facts)
         prompt = _with_whole_last_turn(prompt, situation)
         prompt = _with_new_facts(prompt, situation, facts)
-        return _with_recall(prompt, situation)
+        return _with_recall(prompt, situation, facts)
 
 
 def _stable_part(situation: Situation, facts: list[Fact]) -> Prompt:
@@ -88,13 +89,14 @@ def _whole_facts(
     return tuple(sorted(chosen, key=lambda fact: fact.id))
 
 
-def _with_recall(prompt: Prompt, situation: Situation) -> Prompt:
+def _with_recall(prompt: Prompt, situation: Situation, facts: list[Fact]) -> Prompt:
     budget = situation.budget
     tokens = min(situation.recall_tokens, prompt.spare(budget))
     if tokens <= 0 or is_small_talk(situation.question):
         return prompt
     found = situation.past.recall(_query(prompt), prompt.first_turn)
     chosen = _best_that_fit(_not_yet_sent(found, prompt), budget, tokens)
+    chosen = sifted(chosen, prompt.question, facts)
     # The frame, and a counter that is not additive, are allowed for by dropping the weakest.
     while (prompt := replace(prompt, recall=tuple(chosen))).cost_of("recall", budget) > tokens:
         chosen.pop()

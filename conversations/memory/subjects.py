@@ -2,21 +2,62 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+
+from conversations.memory.languages import languages
+from conversations.memory.topics import Nature, Topic, mentions
+from conversations.memory.words import terms
 
 POSSESSIVE = re.compile(r"^(?:(?:my|our|the|user['’]?s?) |我的)+")
-QUALIFIERS = {"amount", "annual", "current", "monthly", "new", "weekly", "yearly"}
+PERIODS = frozenset(terms("annual monthly weekly yearly"))
+NEEDLESS = PERIODS | set(terms("account amount balance bill cost current debt gross new total"))
+
+
+@dataclass(frozen=True)
+class Thing:
+    """What a subject stands for, whatever its wording or language."""
+
+    topic: Topic | None
+    aspect: str
+    words: frozenset[str]
+    """What tells it from others of its topic."""
+
+    def may_be(self, other: "Thing") -> bool:
+        """As "my loan" may be the car loan, and "the gym" the gym membership."""
+        if self.aspect != other.aspect or not (self.topic or (self.words and other.words)):
+            return False
+        is_covered = self.topic and other.topic and other.topic.key in self.topic.covers
+        is_akin = self.words <= other.words or other.words <= self.words
+        return bool(self.topic == other.topic or is_covered) and is_akin
+
+
+@lru_cache(maxsize=256)
+def thing_of(subject: str) -> Thing:
+    readings = (mentions(subject, language) for language in languages())
+    named = max(readings, key=lambda found: sum(each.end - each.start for each in found))
+    topics = [each.topic for each in named if each.topic.nature != Nature.ASPECT]
+    main = min(topics, key=lambda t: (t.nature != Nature.GOAL, len(t.covers)), default=None)
+    aspects = [each.topic.key for each in named if each.topic.nature == Nature.ASPECT]
+    if main is None or main.nature not in (Nature.DEBT, Nature.HOLDING):
+        aspects = [key for key in aspects if key not in ("payment", "fee")]
+    rest = subject
+    for each in reversed(named):
+        if not each.is_brand and (each.topic == main or each.topic.nature == Nature.ASPECT):
+            rest = f"{rest[: each.start]} {rest[each.end :]}"
+    return Thing(main, " ".join(aspects), frozenset(terms(rest)) - NEEDLESS)
 
 
 def filed_under(subject: str, known: Collection[str]) -> str:
     """The known subject that this is another name for, or else its own tidy form."""
     subject = POSSESSIVE.sub("", " ".join(subject.lower().replace("_", " ").split())).strip(" .:")
-    if subject in known:
+    if subject in known or not known:
         return subject
-    alike = [other for other in known if _differ_by_a_qualifier(subject, other)]
-    return alike[0] if len(alike) == 1 else subject
+    return next((other for other in known if _are_one(subject, other)), subject)
 
 
-def _differ_by_a_qualifier(one: str, other: str) -> bool:
-    """As "rent" and "monthly rent" do. An annual and a monthly bonus are two things."""
-    fewer, more = sorted([set(one.split()), set(other.split())], key=len)
-    return bool(fewer) and fewer <= more and more - fewer <= QUALIFIERS
+def _are_one(subject: str, other: str) -> bool:
+    """As "rent" and "monthly rent" are. An annual and a monthly bonus are two things."""
+    thing, periods = thing_of(subject), [PERIODS.intersection(terms(s)) for s in (subject, other)]
+    is_named = bool(thing.topic or thing.words)
+    return is_named and thing == thing_of(other) and (not all(periods) or periods[0] == periods[1])

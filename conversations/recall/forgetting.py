@@ -6,6 +6,7 @@ Taking that lock here means that a result is either saved in time to be removed,
 
 from django.db.models import F
 
+from conversations.memory.filing import numbers
 from conversations.models import (
     Calculation,
     Claim,
@@ -64,9 +65,7 @@ def forget_facts(facts: FactQuerySet) -> list[Message]:
             _mark_forgotten(turn_of(fact.source))
             drop_summaries(fact.source)
             drop_copies(fact.source)
-            # Other facts from the message stay, but must not go on quoting this one.
-            for words in filter(None, [fact.value, fact.quote]):
-                fact.source.facts.filter(quote__icontains=words).update(quote="")
+            _stop_quoting(fact)
             sources.append(fact.source)
     facts.delete()
     return sources
@@ -80,6 +79,15 @@ def forget_all(owner_id: int) -> None:
     Receipt.objects.filter(reply__conversation__in=conversations).update(open_work="")
     Calculation.objects.filter(conversation__in=conversations).update(forgotten=True)
     Fact.objects.filter(owner=owner_id).delete()
+
+
+def _stop_quoting(fact: Fact) -> None:
+    """Other facts from its message stay, but must not go on quoting this one."""
+    others, figures = Fact.objects.filter(source=fact.source_id), numbers(fact.value)
+    for words in filter(None, [fact.value, fact.quote]):
+        others.filter(quote__icontains=words).update(quote="")
+    quoting = [other.pk for other in others if figures & numbers(other.quote)]
+    others.filter(pk__in=quoting).update(quote="")
 
 
 def _mark_forgotten(messages: MessageQuerySet) -> None:

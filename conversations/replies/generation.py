@@ -17,6 +17,7 @@ from conversations.llm.pacing import in_batches
 from conversations.memory import Budget, Prompt, QuestionTooLong
 from conversations.model_server import chat_client
 from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
+from conversations.recall import noting
 from conversations.replies import figures, lifecycle, receipts
 from conversations.replies.prompts import budget_for, offered, situation_for
 from conversations.replies.shift import shift
@@ -42,6 +43,7 @@ def answer_waiting() -> None:
 def answer(reply: Message) -> None:
     try:
         Generation(reply).run()
+        noting.note_question(reply)
     except errors.ModelError as error:
         logger.warning("reply=%s failed=%s", reply.pk, error.code)
         lifecycle.fail(reply, error.code, storable(str(error)))

@@ -11,12 +11,12 @@ from conversations.services import chat
 from tests.support.chores import after, reports
 from tests.support.scripted import Refuse, Say
 
-RENT = reports(("rent", "1200", "My rent is 1200"))
+WORK = reports(("work", "nurse", "I am a nurse"))
 
 
 @pytest.fixture
 def told(conversation, ask):
-    return ask(conversation, "My rent is 1200")
+    return ask(conversation, "I am a nurse")
 
 
 def retry_now():
@@ -26,7 +26,7 @@ def retry_now():
 
 def test_the_call_leaves_the_model_loaded_as_it_is(conversation, ask, model):
     model.context_tokens = 4096
-    ask(conversation, "My rent is 1200")
+    ask(conversation, "I am a nurse")
 
     do_chores()
 
@@ -59,9 +59,9 @@ def test_the_call_is_dropped_for_a_user_and_made_again_later(transactional_db, t
 
     assert model.hung_up.wait(10)
     chat.stop(told.conversation.messages.last())
-    model.structured = RENT
+    model.structured = WORK
     do_chores()
-    assert Fact.objects.get().value == "1200"
+    assert Fact.objects.get().value == "nurse"
 
 
 @pytest.mark.parametrize("answer", [Refuse(400, "no"), Say(["{not json"]), Say(['{"facts": 1}'])])
@@ -89,7 +89,7 @@ def test_a_passing_fault_is_retried_after_a_wait_and_not_for_ever(told, model):
 
 
 def test_work_waits_for_a_missing_model(told, model):
-    model.structured = RENT
+    model.structured = WORK
     model.missing = {model.chats[0]["model"]}
     for _ in range(chores.TRIES + 2):
         retry_now()
@@ -97,7 +97,7 @@ def test_work_waits_for_a_missing_model(told, model):
     model.missing = set()
     retry_now()
 
-    assert Fact.objects.get().value == "1200"
+    assert Fact.objects.get().value == "nurse"
     assert not Setback.objects.exists()
 
 

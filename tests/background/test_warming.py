@@ -17,7 +17,7 @@ from conversations.services import chat, conversations
 from tests.support.chores import after, fill, reports, text_of
 from tests.support.scripted import Refuse, Say, calling
 
-RENT = reports(("rent", "1200", "My rent is 1200"))
+WORK = reports(("work", "nurse", "I am a nurse"))
 
 
 @pytest.fixture
@@ -47,16 +47,16 @@ def test_every_prompt_has_been_sent_ahead_across_steps_facts_and_summaries(
     model.structured = lambda request: (
         Say([f'{{"summary": "Summary {len(model.structured_chats)}."}}'])
         if "summary" in request["format"]["properties"]
-        else RENT(request)
+        else WORK(request)
     )
-    ask(conversation, "My rent is 1200")
+    ask(conversation, "I am a nurse")
     for _ in range(20):
         tasks.chores()
         ask(conversation, "Tell me about saving", "Plain words fill this line. " * 50)
         assert all_but_the_question(model.warmings[-1]) == all_but_the_question(model.chats[-1])
 
     system = model.last_prompt()[0][1]
-    assert "rent: 1200" in system
+    assert "work: nurse" in system
     assert "Summary" in system
 
 
@@ -84,14 +84,14 @@ def test_opening_a_conversation_warms_it(conversation, model, tell):
 
 def test_the_empty_page_warms_what_a_new_conversation_begins_with(user, model, tell, ask):
     earlier = conversations.start(user)
-    Fact.objects.create(owner=user, assistant=earlier.assistant, subject="rent", value="1200")
+    Fact.objects.create(owner=user, assistant=earlier.assistant, subject="work", value="nurse")
 
     tell("warm_new", earlier.assistant.slug)
 
     assert user.conversations.count() == 1
     ask(conversations.start(user), "Hello")
     assert model.warmings[-1]["messages"][0] == model.chats[0]["messages"][0]
-    assert "rent: 1200" in text_of(model.warmings[-1])
+    assert "work: nurse" in text_of(model.warmings[-1])
 
 
 def test_nobody_warms_anothers_conversation(conversation, outsider, client, model, tell):
@@ -167,7 +167,7 @@ def test_no_step_follows_a_message(transactional_db, conversation, model):
 
 
 def test_a_chore_is_dropped_for_someone_typing(transactional_db, conversation, ask, model):
-    ask(conversation, "My rent is 1200")
+    ask(conversation, "I am a nurse")
     model.structured = after(idle.expect_a_message, lambda _: Say([threading.Event()]))
 
     tasks.chores()
@@ -176,8 +176,8 @@ def test_a_chore_is_dropped_for_someone_typing(transactional_db, conversation, a
 
 
 def test_chores_wait_while_someone_types_but_not_while_they_look(conversation, ask, model, tell):
-    ask(conversation, "My rent is 1200")
-    model.structured = RENT
+    ask(conversation, "I am a nurse")
+    model.structured = WORK
     tell("warm", conversation.pk)
     assert not model.warmings
 
@@ -197,8 +197,8 @@ def test_chores_leave_a_long_prompt_in_the_cache_while_its_user_reads(
     conversation, model, turns, waits
 ):
     fill(conversation, turns)
-    model.structured = RENT
-    chat.send(conversation, "My rent is 1200")
+    model.structured = WORK
+    chat.send(conversation, "I am a nurse")
 
     tasks.answer()
     tasks.chores()

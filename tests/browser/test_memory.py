@@ -9,7 +9,7 @@ from tests.support.scripted import Say
 
 pytestmark = pytest.mark.browser
 
-RENT = {"subject": "rent", "value": "1450 a month", "quote": "My rent is 1450 a month"}
+WORK = {"subject": "work", "value": "nurse", "quote": "I am a nurse"}
 
 
 def link(page, name):
@@ -22,16 +22,16 @@ def reloading(page, name):
 
 
 def test_a_note_appears_by_itself_leads_to_memory_and_can_be_undone(page, site, gate):
-    site.model.structured = lambda request: Say([gate, json.dumps({"facts": [RENT]})])
+    site.model.structured = lambda request: Say([gate, json.dumps({"facts": [WORK]})])
     with page.expect_response("**/note/*"):
-        ask(page, RENT["quote"])
+        ask(page, WORK["quote"])
     gate.set()
-    expect(page.locator(".notes")).to_contain_text("Remembered: rent, 1450 a month")
+    expect(page.locator(".notes")).to_contain_text("Remembered: work, nurse")
     link(page, "Memory").click()
-    expect(page.locator(".fact blockquote")).to_have_text(RENT["quote"])
+    expect(page.locator(".fact blockquote")).to_have_text(WORK["quote"])
     link(page, "Show the message").click()
     page.wait_for_load_state()
-    expect(page.locator(".found .text")).to_have_text(RENT["quote"])
+    expect(page.locator(".found .text")).to_have_text(WORK["quote"])
     button(page, "Undo").click()
     expect(page.locator(".notes")).to_contain_text("Forgotten")
     expect(button(page, "Regenerate")).to_have_count(0)

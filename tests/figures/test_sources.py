@@ -80,6 +80,7 @@ def test_the_page_links_one_and_marks_the_other(conversation, ask, client):
 
 def test_a_recalled_passage_is_a_source_until_it_is_deleted(user, conversation, ask, sources_of):
     told = question_of(ask(conversations.start(user), "My student loan is 18,400."))
+    told.facts.all().delete()
     index.catch_up()
     reply = ask(conversation, "How big is my student loan?", "Your student loan is 18,400.")
     assert sources_of(reply) == ["message"]
@@ -92,7 +93,7 @@ def test_a_recalled_passage_is_a_source_until_it_is_deleted(user, conversation, 
 def test_a_recalled_reply_is_no_source(user, conversation, ask, sources_of, model):
     ask(conversations.start(user), "Guess my student loan", "Your student loan is 18,400.")
     index.catch_up()
-    reply = ask(conversation, "How big is my student loan?", "Your student loan is 18,400.")
+    reply = ask(conversation, "Which student loan did you say?", "Your student loan is 18,400.")
     assert "18,400" in str(model.last_prompt())
     assert sources_of(reply) == [None]
 

@@ -38,6 +38,8 @@ def standing(text):
         ("I pay my mum 300", "own"),
         ("I have two kids and earn 60000", "own"),
         ("I live with my parents and pay 400", "own"),
+        ("a friend of mine has 15,000 on his card", "of_another"),
+        ("moved in with my girlfriend, rent is 1400 now", "own"),
         ("My landlord raised my rent to 1500", "own"),
         ("my new job pays 70000", "own"),
         ("I owe 8000 on my visa", "own"),

@@ -60,6 +60,12 @@ def test_the_quote_is_kept_as_the_user_wrote_it():
     assert verified(finding, "Hi. I’m a\n nurse, you see").quote == "I’m a\n nurse"
 
 
+def test_a_quotation_keeps_its_last_vowel_sign():
+    said = "मेरा शहर दिल्ली"
+
+    assert verified(Finding("शहर", "दिल्ली", said), f"{said}।").quote == said
+
+
 def test_a_currency_that_the_user_did_not_name_is_dropped():
     assert verified(Finding("rent", "$1,450", "Rent is 1450"), "Rent is 1450").value == "1,450"
 
@@ -91,6 +97,9 @@ def test_anything_else_may_state_a_fact(text):
         ("rent", ["monthly rent"], "monthly rent"),
         ("annual bonus", ["monthly bonus"], "annual bonus"),
         ("car loan", ["loan"], "car loan"),
+        ("annual salary", ["income"], "income"),
+        ("miete", ["rent"], "rent"),
+        ("mortgage payment", ["mortgage"], "mortgage payment"),
     ],
 )
 def test_subjects_are_merged_only_when_they_name_one_thing(subject, known, filed):

@@ -108,11 +108,9 @@ def test_what_is_forgotten_is_in_no_later_request_summary_or_receipt(told, user,
 
 
 @pytest.fixture
-def corrected(conversation, ask, model):
+def corrected(conversation, ask):
     for amount in ["1200", "1450"]:
         ask(conversation, f"My rent is {amount}")
-        model.structured = reports(("rent", amount, f"My rent is {amount}"))
-        do_chores()
     return Fact.objects.current().get()
 
 
@@ -141,14 +139,16 @@ def test_forgetting_stops_a_reply_to_the_source(corrected, conversation):
 def test_another_fact_from_the_message_stays_without_quoting_the_forgotten(
     conversation, ask, model
 ):
-    said = "I earn 95k and owe 7000"
-    ask(conversation, said)
-    model.structured = reports(("salary", "95k", said), ("debt", "7,000", "owe 7000"))
+    ask(conversation, "I keep a boat insured for 7000 in Kiel harbour")
+    model.structured = reports(
+        ("boat", "insured for 7,000", "a boat insured for 7000"),
+        ("mooring", "Kiel", "7000 in Kiel harbour"),
+    )
     do_chores()
 
-    memory.forget_fact(Fact.objects.get(subject="debt"))
+    memory.forget_fact(Fact.objects.get(subject="boat"))
 
-    assert list(Fact.objects.values_list("value", "quote")) == [("95k", "")]
+    assert list(Fact.objects.values_list("value", "quote")) == [("Kiel", "")]
 
 
 def test_an_edited_question_leaves_memory(corrected):

@@ -32,6 +32,7 @@ def tell(conversation, ask):
         text = f"My {subject} is {value}"
         question = conversation.messages.get(turn=ask(conversation, text).turn, role="user")
         conversation.messages.update(mined=True)
+        question.facts.all().delete()  # Whatever code has read in it.
         whose = conversation.owner_id, conversation.assistant_id
         return facts.state(*whose, subject, value, source=question, quote=text)
 

@@ -1,0 +1,69 @@
+"""Leaving out the recalled passages whose figures would mislead.
+
+A small model answers with whichever figure is nearest, whatever the words and dates around it.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from operator import itemgetter
+
+from conversations.finance.figures import Kind, find_figures
+from conversations.memory.clauses import clauses
+from conversations.memory.filing import numbers, subject_for
+from conversations.memory.languages import language_of
+from conversations.memory.notes import Excerpt, Fact
+from conversations.memory.phrases import VERBS, Phrase
+from conversations.memory.reading import Reading, Told
+from conversations.memory.subjects import Thing, thing_of
+
+
+def sifted(excerpts: Sequence[Excerpt], question: str, facts: Sequence[Fact]) -> list[Excerpt]:
+    held = {excerpt: numbers(excerpt.text) for excerpt in excerpts}
+    asked = Phrase(question, 0, [], language_of(question))
+    if not any(held.values()) or asked.has("earlier"):
+        return list(excerpts)
+    current = {number for fact in facts for number in numbers(fact.value)}
+    replaced = _replaced((each for each in excerpts if held[each]), facts) - current
+    is_a_look_up = _asks_for_own_figure(asked)
+
+    def misleads(excerpt: Excerpt) -> bool:
+        if excerpt.role != "user":
+            return is_a_look_up or not replaced.isdisjoint(held[excerpt])
+        own = _own_numbers(excerpt.text)
+        return (is_a_look_up and not own) or bool(own & replaced and own <= replaced | current)
+
+    return [excerpt for excerpt in excerpts if not (held[excerpt] and misleads(excerpt))]
+
+
+def _asks_for_own_figure(question: Phrase) -> bool:
+    parts = clauses(question.text)
+    if any(part.of_another or part.supposed for part in parts) or question.has("advice"):
+        return False
+    is_about_money = question.topics or question.has(*VERBS)
+    return bool(is_about_money) and question.has("own") and not find_figures(question.text)
+
+
+def _own_numbers(text: str) -> set[Decimal]:
+    own = [c for c in clauses(text) if not (c.of_another or c.supposed or c.negated)]
+    return {number for clause in own for number in numbers(clause.text)}
+
+
+def _replaced(excerpts: Iterable[Excerpt], facts: Sequence[Fact]) -> set[Decimal]:
+    """By a later passage or fact. The passages are read, since imported ones have no facts."""
+    said = [(each.day, Reading(each.text).told) for each in sorted(excerpts) if each.role == "user"]
+    said += [(fact.day, [Told(fact.subject, fact.value)]) for fact in reversed(facts)]
+    known: dict[str, str] = {}
+    values: dict[tuple[Thing, Kind], set[Decimal]] = {}
+    replaced: set[Decimal] = set()
+    for told in (told for _, of_a_day in sorted(said, key=itemgetter(0)) for told in of_a_day):
+        if not (told.subject and (subject := subject_for(told, known))):
+            continue
+        known[subject] = value = f"{told.amount}; {told.rate}"
+        thing = thing_of(subject)
+        thing = replace(thing, aspect="") if thing.aspect == "rate" else thing
+        for kind in Kind.AMOUNT, Kind.RATE:
+            if (now := numbers(value, kind)) or not numbers(value):
+                replaced = (replaced | values.get((thing, kind), set())) - now
+                values[thing, kind] = now
+    return replaced
