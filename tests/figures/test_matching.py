@@ -127,6 +127,7 @@ def test_a_figure_keeps_its_meaning(check):
         Your emergency fund should be {8,000}.
         Your Visa balance is [8,000] at [21%].
         Your Visa balance is {3,000}.
+        Your Amex balance is {8,000}.
         Your Amex has a rate of {21%}.
         A good phone costs {600}.
         You owe {11,000} in all.
@@ -144,6 +145,7 @@ def test_a_figure_keeps_its_meaning(check):
         ["My rent is 1,450, not 1,200."],
         ["I pay 1,200 in rent", "Typo, I meant 1,450"],
         ["My rent used to be 1,200. It is 1,450 these days."],
+        ["my rent is 1200", "landlord put the rent up, its 1450 now"],
         ["Meine Miete ist 1200.", "Die Miete ist jetzt 1450."],
     ],
 )
@@ -156,6 +158,27 @@ def test_a_value_that_was_replaced(check, turns):
         It is {1,200}.
         You said earlier that your rent is {1,200}.
         """,
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "replies"),
+    [
+        ("I earn 60k", "Got a raise to 66k!", "You earn [66,000].\nYou earn {60,000}."),
+        ("I have 9,000 in savings", "My savings are down to 7,500", "You have {9,000} in savings."),
+        ("My card balance is 5,000", "The balance is 3,800 now", "Your balance is {5,000}."),
+        ("My mortgage rate is 6.1%", "I refinanced at 5.2%", "Your rate is {6.1%}."),
+        ("My card balance is 5,000", "I also owe 3,800", "You owe [5,000] and [3,800]."),
+    ],
+)
+def test_news_replaces_a_figure_and_an_addition_does_not(check, first, second, replies):
+    check([first, second, "Well?"], replies)
+
+
+def test_a_bare_answer_is_about_what_was_asked(check):
+    check(
+        ["My mortgage is at 4.35%.", "The car loan is 7.2%", "What rate is my mortgage at?"],
+        "It is [4.35%].\nIt is {7.2%}.\nYour rate is {7.2%}.",
     )
 
 

@@ -174,11 +174,14 @@ def test_what_code_wrote_is_not_called_the_models_own(conversation, client, figu
     assert "No model was asked" in client.get(reverse("receipt", args=[reply.pk])).text
 
 
-def test_a_reply_that_was_never_checked_has_no_sources(conversation, client, figures_of):
+@pytest.mark.parametrize(("status", "sources"), [("done", []), ("stopped", [None])])
+def test_a_reply_that_was_never_checked_is_shown(conversation, client, sources_of, status, sources):
     conversation.messages.create(turn=1, role="user", content="My rent is 900.")
-    reply = conversation.messages.create(turn=1, role="assistant", content="Rent is **900**.")
-    assert [(each["text"], each["source"]) for each in figures_of(reply)] == [("900", None)]
-    assert "900</span></strong>" in client.get(conversation.get_absolute_url()).text
+    reply = conversation.messages.create(
+        turn=1, role="assistant", content="**$900**", status=status
+    )
+    assert sources_of(reply) == sources
+    assert "$900</" in client.get(conversation.get_absolute_url()).text
 
 
 def test_more_figures_cost_a_page_no_more_queries(conversation, ask, client):

@@ -74,7 +74,7 @@ def attach(messages: Iterable[Message], owner_id: int) -> None:
 
 
 def _figures(reply: Message, citations: dict[Pointer, Citation]) -> list[CheckedFigure]:
-    if reply.figure_sources is None:
+    if reply.status != Message.Status.DONE:  # It ended before it could be checked.
         found = [mention.figure for mention in mentions(reply.content)]
         return [CheckedFigure(figure.text, figure.start, figure.end) for figure in found]
 
@@ -84,7 +84,7 @@ def _figures(reply: Message, citations: dict[Pointer, Citation]) -> list[Checked
         return None
 
     figures = []
-    for start, end, source, card in reply.figure_sources:
+    for start, end, source, card in reply.figure_sources or []:
         text = without_markup(reply.content[start:end])
         cited = cite(source, text), cite(card, text)
         figures.append(CheckedFigure(text, start, end, *cited, is_models_own=not source))

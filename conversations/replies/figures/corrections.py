@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from conversations.replies.figures import cues
-from conversations.replies.figures.cues import Role
 from conversations.replies.figures.matching import Known
 from conversations.replies.figures.mentions import Mention
-
-ONE_AT_A_TIME = (Role.RENT, Role.INCOME)
 
 
 def with_corrections(said: Sequence[Known]) -> list[Known]:
@@ -27,7 +24,9 @@ def with_corrections(said: Sequence[Known]) -> list[Known]:
         if new.clause and (new.clause.negated or new.clause.past) and not new.clause.of_another:
             outdated |= earlier.keys() - others.keys()
         elif _is_own(new) and not (new.clause and new.clause.supposed):
-            is_correction = bool(cues.CORRECTION.search(new.before))
+            is_correction = bool(
+                cues.CORRECTION.search(new.before + cues.JOINT.split(new.after)[0])
+            )
             replaced = {
                 then
                 for then, old in others.items()
@@ -53,9 +52,13 @@ def _is_same_thing(old: Mention, new: Mention, is_correction: bool) -> bool:
         return False
     if old.role and new.role and not old.role & new.role:
         return False
-    if old.role & new.role in ONE_AT_A_TIME or (new.topic and old.topic == new.topic):
+    if cues.ADDITION.search(new.before):
+        return False
+    if old.role & new.role in cues.ONE_AT_A_TIME or (new.topic and old.topic == new.topic):
         return True
     is_part = new.topic <= old.topic or old.topic <= new.topic
+    if old.role == new.role and new.role in cues.BALANCES:
+        return is_part and (is_correction or not new.topic)
     return is_correction and is_part and bool(old.topic and new.topic)
 
 

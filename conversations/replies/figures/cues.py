@@ -33,6 +33,10 @@ class Role(Flag):
 
 BILLS = Role.PAYMENT | Role.MINIMUM | Role.RENT | Role.FEE | Role.TAX | Role.INSURANCE
 PAID = BILLS | Role.LAST_PAYMENT | Role.TOTAL
+SAVINGS = Role.SAVING | Role.FUND | Role.TOTAL | Role.PAID_IN
+EARNINGS = Role.INCOME | Role.INTEREST
+ONE_AT_A_TIME = (Role.RENT, Role.INCOME, EARNINGS)
+BALANCES = (Role.OWED, Role.FUND, SAVINGS)
 LUMP_SUMS = Role.INTEREST | Role.TOTAL | Role.OWED | Role.DOWN_PAYMENT | Role.FUND
 OF_RATES = Role.INTEREST | Role.FEE | Role.DOWN_PAYMENT | Role.TAX
 
@@ -57,10 +61,11 @@ NAMES = {
     Role.LAST_PAYMENT: r"(?:last|final) (?:monthly )?payment",
     Role.MINIMUM: r"minimum(?: monthly)?(?: payments?)?|min",
     Role.DOWN_PAYMENT: r"down ?payment|anzahlung|enganche|apport|首付",
-    Role.RENT: r"(?:monthly )?rent(?:al)?(?: payments?)?|miete|alquiler|loyer|aluguel|affitto|房租",
+    Role.RENT: r"(?:monthly )?rent(?:al)?(?: payments?)?|landlord|miete"
+    r"|alquiler|loyer|aluguel|affitto|房租",
     Role.INCOME: r"(?:total )?(?:monthly |annual )?(?:income|salary|wages?|paycheck)|take[- ]home"
     r"(?: pay)?|(?:net|your|my) pay|gehalt|einkommen|sueldo|salario|salário|salaire|stipendio"
-    r"|工资|收入|月薪|年薪",
+    r"|(?:pay |a )raise|工资|收入|月薪|年薪",
     Role.PAYMENT: r"(?:total monthly |loan |mortgage |card |debt )*(?:(?:re)?payments?"
     r"|instal?lments?)|monatsrate|monatliche (?:rate|zahlung)|cuota|pago mensual|mensualités?"
     r"|paiement mensuel|parcela|prestação|rata|月供|每月还款额?",
@@ -78,8 +83,8 @@ NAMES = {
     Role.OWED: r"loans?|mortgage|principal|borrow\w*|balance|debts?|ow(?:e|ing)|pay(?:ing)? off"
     r"|kredit|darlehen|schulden|préstamo|hipoteca|deuda|prêt|dette|贷款|房贷",
     Role.SAVING: r"sav(?:es?|ing)|set aside",
-    Role.SAVING | Role.FUND | Role.TOTAL | Role.PAID_IN: r"savings|saved",
-    Role.INCOME | Role.INTEREST: r"earn\w*|verdiene\w*|gan[oa]s?|gagne[sz]?",
+    SAVINGS: r"savings|saved",
+    EARNINGS: r"earn\w*|verdiene\w*|gan[oa]s?|gagne[sz]?",
     PAID: r"(?:re)?pay(?:s|ing)?|zahl\w+|pag[ao]\w*|pa[iy]e\w*",
 }
 ROLES = list(NAMES)
@@ -103,7 +108,7 @@ HEDGE = at_end(
 )
 BOUND = at_end(r"over|under|above|below|than|at (?:least|most)|up to|within|between|by")
 COPULA = at_end(
-    r"is|are|was|be|(?:comes?|works?|amounts?)(?: out)? (?:to|at)|[:=|]|ist|beträgt|es|será|sería"
+    r"is|it['’]?s|are|was|be|(?:comes?|works?|amounts?)(?: out)? (?:to|at)|[:=|]|ist|beträgt|es|será|sería"
     r"|est|sera|é|è|是|为"
 )
 PREPOSITION = at_end(r"(?:for|on|from|with|than|by)(?: an?| the| your| my)?")
@@ -126,7 +131,9 @@ FINISHING = anywhere(
 CONDITION = at_end(r"at|over|after|for|with|an?|bei|über|nach|al|sur")
 YOURS = anywhere(r"your?|dein\w*|du|ihre?|tus?|sus?|votre|vos|ton|ta|seu|sua|你|您")
 NAMED_AS_YOURS = anywhere(r"your|dein\w*|ihre?|tus?|sus?|votre|vos|ton|seu|sua|你的|您的")
-CONDITIONAL = anywhere(r"if|would|d|could|with|for|at|on|wenn|si|se|如果")
+CONDITIONAL = anywhere(r"if|would|d|could|wenn|würde\w*|si|se|如果")
+SPENT = anywhere(r"cost|paid|spent|bought")
+ADDITION = anywhere(r"also|another|other|second|plus|too|auch|también|aussi|还有")
 ALTERNATIVE = anywhere(
     r"if you(?! (?:borrow|take|pay|save|keep|continue|make|invest|stick)\b)|instead|extra"
     r"|additional|another|more|less|increas\w+|reduc\w+|rais\w+|lower\w*|higher|shorter|longer"
@@ -139,7 +146,8 @@ LOOKING_BACK = anywhere(
 )
 CORRECTION = anywhere(
     r"actually|sorry|oops|typo|correction|i meant?|make (?:it|that)|^no|wait|now|instead|changed?"
-    r"|went (?:up|down)|rose|raised|dropped|eigentlich|jetzt|perdón|en realidad|ahora|pardon"
+    r"|(?:went|gone) (?:up|down)|(?:up|down) to|rose|raised|dropped|refinanced"
+    r"|eigentlich|jetzt|perdón|en realidad|ahora|pardon"
     r"|en fait|maintenant|不对|其实|改成|现在"
 )
 
@@ -150,7 +158,8 @@ FILLER = frozenset(
         yearly annual annually week weekly per every around roughly approximately nearly almost
         currently current now new actually sorry oops meant mean wait said say told mentioned based
         got get come take went go free debt like well yes ok okay remind tell know figure
-        earlier previously already right still exactly noted day
+        earlier previously already right still exactly noted day down gone rose raised dropped changed
+        refinanced typo correction instead
         ich ist mein meine der die das und de la el es mi le est mon ma"""
     )
 )

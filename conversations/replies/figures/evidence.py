@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import reduce
+from itertools import accumulate, compress
 from operator import or_
 
 from django.db.models import Q
@@ -20,6 +21,7 @@ from conversations.replies.figures.sources import Pointer, SourceKind, text_of
 
 # The newest are kept, so that pasted tables and long histories cost no more than this.
 MOST_MESSAGES = 50
+MOST_CHARACTERS = Message.MAX_CHARACTERS
 MOST_FACTS = 100
 MOST_STATEMENTS = 400
 MOST_CARDS = 8
@@ -51,7 +53,8 @@ def _stated(reply: Message, receipt: Receipt | None) -> list[Known]:
     ]
     users = Message.objects.current().sendable().filter(role=Message.Role.USER)
     newest = window.filter(role=Message.Role.USER).current().sendable().reverse()[:MOST_MESSAGES]
-    in_window = set(newest)
+    lengths = accumulate(len(message.content) for message in newest)
+    in_window = set(compress(newest, (length <= MOST_CHARACTERS for length in lengths)))
     messages = in_window | set(users.filter(reduce(or_, around)) if around else [])
 
     facts = _facts(reply)
@@ -138,7 +141,7 @@ def _read(card: Calculation) -> tuple[list[Mention], list[Mention]]:
     results, inputs = [], []
     for mention in mentions(text):
         if ":" in mention.sentence:  # A label is about every figure on its line.
-            mention = replace(mention, topic=topic_of(mention.sentence))
+            mention = replace(mention, topic=mention.context)
         if mention.figure.start > text.rfind("\n"):
             inputs.append(mention)
         elif mention.figure.kind is Kind.TERM:

@@ -9,13 +9,14 @@ from conversations.finance.currencies import codes_for
 from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
-from conversations.replies.figures.mentions import SOMEBODY, Mention, mentions, topic_of
+from conversations.replies.figures.mentions import SOMEBODY, Mention, mentions
 from conversations.replies.figures.sources import Pointer, SourceKind
 
 ROUNDING = Decimal("0.02")
 """The most by which rounding may move a figure. So 1.5k can be 1,509.86, and 2k cannot."""
 ROUNDING_OF_RATES = Decimal("0.005")
 LOOSELY = Decimal("0.1")
+MOST_TRIED = 20
 RESULTS = Role.PAYMENT | Role.INTEREST | Role.TOTAL | Role.SAVING | Role.TIME
 
 
@@ -43,7 +44,7 @@ class Verdict(NamedTuple):
 def judge(said: Mention, evidence: Sequence[Known]) -> Verdict:
     """`evidence` has the best sources first."""
     alike = [known for known in evidence if known.mention.figure.kind is said.figure.kind]
-    equal = [known for known in alike if same_value(said, known.mention.figure)]
+    equal = [known for known in alike if same_value(said, known.mention.figure)][:MOST_TRIED]
     outdone = _outdone(said, equal, alike)
     fitting = [
         known
@@ -101,7 +102,7 @@ def _fits(said: Mention, known: Known) -> bool:
         return True
     is_named = said.figure.kind is Kind.AMOUNT and cues.NAMED_AS_YOURS.search(said.lead)
     may_be_another = said.role or (said.topic and (is_named or _is_round(said.figure)))
-    is_related = topic_of(said.sentence) & topic_of(source.sentence)
+    is_related = said.context & source.context
     return bool(known.is_of_this_turn or is_related or not may_be_another)
 
 
@@ -119,10 +120,13 @@ def _stands(said: Mention, known: Known, evidence: Sequence[Known]) -> bool:
         return looks_back or _names_its_inputs(said, known, evidence)
     if not (ours and theirs):
         return True
-    is_asserted = cues.YOURS.search(said.before) and not cues.CONDITIONAL.search(said.sentence)
+    is_conditional = cues.CONDITIONAL.search(said.sentence) or cues.CONDITION.search(said.lead)
+    is_asserted = not is_conditional and (
+        cues.YOURS.search(said.before) or not known.is_of_this_turn
+    )
     return _is_same_person(said, known.mention) and not (
         (theirs.negated and not ours.negated)
-        or (theirs.past and not (ours.past or looks_back))
+        or (theirs.past and not (ours.past or looks_back or cues.SPENT.search(said.lead)))
         or (theirs.supposed and is_asserted)
     )
 
@@ -166,7 +170,9 @@ def _key(figure: Figure) -> tuple[Kind, tuple[Decimal, ...]]:
 
 
 def _affinity(said: Mention, source: Mention) -> int:
-    return bool(said.role & source.role) + len(said.topic & source.topic)
+    """Being rent says more of a figure than a shared word does, and being a debt says less."""
+    role = said.role & source.role
+    return (3 if role in cues.ONE_AT_A_TIME else bool(role)) + 2 * len(said.topic & source.topic)
 
 
 def _outdone(said: Mention, equal: Sequence[Known], alike: Sequence[Known]) -> set[Pointer | None]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.memory.clauses import Clause, clauses
@@ -43,6 +44,11 @@ class Mention:
     clause: Clause | None
     person: str
     """The relative or friend whom it is said of, or SOMEBODY for a pronoun."""
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        """Like `topic`, of the whole sentence."""
+        return topic_of(self.sentence)
 
     @property
     def sentence(self) -> str:
@@ -86,14 +92,14 @@ def _mentions(text: str) -> Iterator[Mention]:
         return
     parts, relatives = clauses(text), language_of(text)["relatives"]
     starts = [clause.start for clause in parts]
-    read_to = 0
+    read_to, topic = 0, frozenset[str]()
     for index, figure in enumerate(figures):
         limit = figures[index + 1].start if index + 1 < len(figures) else len(text)
         before, after = around(text, figure.start, figure.end)
         lead = text[max(read_to, figure.start - len(before)) : figure.start]
         lead, hedges = cues.HEDGE.subn("", lead)
         phrase = cues.JOINT.split(lead)[-1]
-        if _only_links(phrase):  # As in "Your payment, at this rate, is".
+        if _only_links(phrase):  # As in "Your payment, at this rate, is" or "rent is up, it's".
             phrase = _last_subject(before) + phrase
         tail, *rest = cues.JOINT.split(after[: limit - figure.end], maxsplit=1)
         runs_on = not rest and figure.end + len(tail) == limit < len(text)
@@ -101,7 +107,11 @@ def _mentions(text: str) -> Iterator[Mention]:
         role, period, used = _role(figure, phrase, tail, runs_on)
         if figure.kind is Kind.TERM:
             role = _role_of_term(lead, before, after)
-        topic = topic_of(f"{phrase} {tail[:used] if runs_on else tail}")
+        # What stands between two figures is about the second, except in "800 on my Visa at 21%".
+        keeps_tail = not runs_on or figures[index + 1].kind is not figure.kind
+        is_detail = figure.kind is not Kind.AMOUNT and len(phrase) == len(lead) < len(before)
+        own_topic = topic_of(f"{phrase} {tail if keeps_tail else tail[:used]}")
+        topic = own_topic or (topic if is_detail else own_topic)
         read_to = figure.end + used
         if role or period or not _is_count(figure, tail):
             clause = parts[max(bisect_right(starts, figure.start) - 1, 0)] if parts else None

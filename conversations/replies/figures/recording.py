@@ -8,7 +8,7 @@ from conversations.replies.figures import evidence
 from conversations.replies.figures.matching import Known, judge
 from conversations.replies.figures.mentions import Mention, mentions, subject_of, topic_of
 
-MOST_JUDGED = 300
+MOST_JUDGED = 200
 
 
 def record(reply: Message) -> None:
@@ -32,11 +32,13 @@ def _stored(known: Known | None) -> list[str | int] | None:
 
 def _as_answers(said: list[Mention], reply: Message) -> list[Mention]:
     """In a bare "It is 900", the figure is whatever the question asked for."""
-    first = said[0]
-    if len(said) > 1 or first.role or first.topic or first.figure.kind is not Kind.AMOUNT:
+    first, *rest = said
+    if first.topic:
         return said
     turn = reply.conversation.messages.current().filter(turn=reply.turn, role=Message.Role.USER)
     question = turn.values_list("content", flat=True).first() or ""
     if mentions(question):
         return said
-    return [replace(first, role=subject_of(question), topic=topic_of(question))]
+    is_unnamed = first.figure.kind is Kind.AMOUNT and not first.role
+    role = subject_of(question) if is_unnamed else first.role
+    return [replace(first, role=role, topic=topic_of(question)), *rest]
