@@ -149,6 +149,12 @@ def test_the_card_wins_until_it_is_changed(conversation, ask, model, client, fig
     assert not any(each["source"] or each["contradicts"] for each in figures_of(reply))
 
 
+def test_a_sum_on_remembered_figures_links_them_all(conversation, ask, sources_of):
+    remember(conversation, "credit card", "6,400 at 24.99%")
+    reply = ask(conversation, "How long to clear my card at 300 a month?", "It takes 29 months.")
+    assert sources_of(reply) == ["fact", "fact", "calculation"]
+
+
 def test_a_card_made_by_hand_is_a_source(conversation, ask, client):
     card = calculations.add(conversation, LoanPayment(**LOAN))
     ask(conversation, "Is that a lot?", "1,509.86 a month is a lot.")

@@ -108,8 +108,8 @@ HEDGE = at_end(
 )
 BOUND = at_end(r"over|under|above|below|than|at (?:least|most)|up to|within|between|by")
 COPULA = at_end(
-    r"is|it['’]?s|are|was|be|(?:comes?|works?|amounts?)(?: out)? (?:to|at)|[:=|]|ist|beträgt|es|será|sería"
-    r"|est|sera|é|è|是|为"
+    r"is|it['’]?s|are|was|be|(?:comes?|works?|amounts?)(?: out)? (?:to|at)|[:=|]"
+    r"|ist|beträgt|es|será|sería|est|sera|é|è|是|为"
 )
 PREPOSITION = at_end(r"(?:for|on|from|with|than|by)(?: an?| the| your| my)?")
 JOINT = re.compile(rf"[,;(),、;]|{whole('and|but|while|which|so|or|und|aber|y|et|mais')}", re.I)
@@ -158,8 +158,8 @@ FILLER = frozenset(
         yearly annual annually week weekly per every around roughly approximately nearly almost
         currently current now new actually sorry oops meant mean wait said say told mentioned based
         got get come take went go free debt like well yes ok okay remind tell know figure
-        earlier previously already right still exactly noted day down gone rose raised dropped changed
-        refinanced typo correction instead
+        earlier previously already right still exactly noted day down gone rose raised dropped
+        changed refinanced typo correction instead
         ich ist mein meine der die das und de la el es mi le est mon ma"""
     )
 )
