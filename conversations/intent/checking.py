@@ -46,7 +46,7 @@ def _known(written: Filling, words: Words, last: Filling | None) -> Iterator[tup
         for slot in filling.slots:
             if slot.name in filling.given:
                 yield slot.kind, filling.given[slot.name]
-    for _, mentions, remembered in [("", words.mentions, False), *sources(words)]:
+    for _, mentions, remembered in [("", words.all_mentions, False), *sources(words)]:
         for mention in mentions:
             given = replace(Given.of(mention), remembered=remembered)
             yield mention.kind, given

@@ -3,8 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection
-from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -16,7 +14,6 @@ WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|[{UNSPACED}]{{1,2}}")
 LETTER = "[a-z\u00df-\u052f]"
 EDGE = f"(?!(?<={LETTER}){LETTER})"
 GAP = r"[^?!。\n]{0,60}?"
-LIKENESS = 0.85
 
 
 class Cue(NamedTuple):
@@ -47,19 +44,9 @@ def names_in(text: str, table: str) -> set[str]:
     return {name for name, pattern in _patterns(table).items() if pattern.search(plain)}
 
 
-def respelled(text: str, words: Collection[str]) -> str:
-    """With each word that is a slip of the finger away from one of `words` put right."""
-
-    def right(word: re.Match[str]) -> str:
-        return next(iter(get_close_matches(word[0].lower(), words, 1, LIKENESS)), word[0])
-
-    return re.sub("[A-Za-z]{5,12}", right, text)
-
-
-def words_in(name: str) -> set[str]:
-    """A table's phrases that are one word."""
-    phrases = (phrase for listed in table(name).values() for phrase in _phrases(listed))
-    return {word for phrase in phrases if (word := phrase.rstrip("*")).isalpha()}
+def respelled(text: str, name: str) -> str:
+    """With each of a table's words put right where a finger slipped."""
+    return re.sub("[A-Za-z]{4,}", lambda word: _slips(name).get(word[0].lower(), word[0]), text)
 
 
 def count_words(text: str) -> int:
@@ -89,6 +76,20 @@ def _patterns(name: str) -> dict[str, re.Pattern[str]]:
         longest_first = sorted(_phrases(listed), key=len, reverse=True)
         patterns[cue] = re.compile(f"{EDGE}(?:{'|'.join(map(_expression, longest_first))}){EDGE}")
     return patterns
+
+
+@cache
+def _slips(name: str) -> dict[str, str]:
+    """Two letters swapped or, in a longer word, one missed or doubled."""
+    phrases = [phrase.rstrip("*") for listed in table(name).values() for phrase in _phrases(listed)]
+    slips = {}
+    for word in filter(re.compile("[a-z]{4,}").fullmatch, phrases):
+        for at in range(1, len(word) - 1):
+            start, letter, rest = word[:at], word[at], word[at + 1 :]
+            slips[start + rest[0] + letter + rest[1:]] = word
+            if len(word) > 4:
+                slips[start + rest] = slips[start + 2 * letter + rest] = word
+    return {slip: word for slip, word in slips.items() if slip not in phrases}
 
 
 def _phrases(listed: str) -> list[str]:

@@ -55,10 +55,10 @@ def debts_in(mentions: list[Mention]) -> list[Debt]:
     return debts or ([_debt(mentions)] if mentions else [])
 
 
-def known(question: str, sources: Iterable[tuple[str, list[Mention], bool]]) -> list[Debt]:
-    """The debts that a question is about. Sources come newest first, and say if remembered."""
+def known(question: str, newest_first: Iterable[Debt]) -> list[Debt]:
+    """The debts that a question is about."""
     debts: list[Debt] = []
-    for debt in _told(sources):
+    for debt in newest_first:
         if same := next((each for each in debts if each.is_same(debt)), None):
             same.given = debt.given | same.given
             same.kind, same.name = same.kind or debt.kind, same.name or debt.name
@@ -74,9 +74,18 @@ def known(question: str, sources: Iterable[tuple[str, list[Mention], bool]]) -> 
     return by_name if len(by_name) == len(names) else alike
 
 
-def _told(sources: Iterable[tuple[str, list[Mention], bool]]) -> Iterator[Debt]:
+def on_card(card: Filling) -> list[Debt]:
+    given = {
+        s.of_debt: card.given[s.name] for s in card.slots if s.of_debt and s.name in card.given
+    }
+    return [Debt("", card.debts[0], given)] if given and len(card.debts) == 1 else []
+
+
+def told(sources: Iterable[tuple[str, list[Mention], bool]]) -> Iterator[Debt]:
     for text, mentions, remembered in sources:
-        if names_in(text, "topic") & {"debt", "loan"}:
+        topics = names_in(text, "topic")
+        goes_on = not topics and "same_thing" in names_in(text, "tone")
+        if goes_on or topics & {"debt", "loan"} or "debt_payoff" in names_in(text, "asks"):
             for debt in debts_in(mentions):
                 debt.given = {k: replace(v, remembered=remembered) for k, v in debt.given.items()}
                 if debt.given:

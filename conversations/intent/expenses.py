@@ -12,7 +12,6 @@ from conversations.intent.cues import (
     names_in,
     respelled,
     table,
-    words_in,
 )
 from conversations.intent.prices import amounts_paid, total_of
 from conversations.intent.words import Words
@@ -36,7 +35,8 @@ class Expense:
 
 def asks_after_claims(words: Words) -> bool:
     cues = names_in(words.message, "expense")
-    return "status" in cues and not ("rules" in cues and "own" not in words.tone)
+    is_asking = "question" in words.tone or words.is_terse
+    return is_asking and "status" in cues and not ("rules" in cues and "own" not in words.tone)
 
 
 def kind_of_claim(words: Words) -> str:
@@ -48,13 +48,12 @@ def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | N
     text, tone = words.message, words.tone
     amounts = amounts_paid(words)
     days = [day for day in find_dates(text, words.today) if not _is_withdrawn(text, day.start)]
-    meant = days or find_dates(respelled(text, words_in("day")), words.today)
-    category = _category(text) or _category(respelled(text, words_in("category")))
+    category = _category(text) or _category(respelled(text, "category"))
     fields = {
         "category": category,
         "amount": total_of(amounts, words),
         "currency": _currency(text, amounts, days),
-        "date": meant[-1 if "change" in tone else 0].text if meant else "",
+        "date": days[-1 if "change" in tone else 0].text if days else "",
     }
     if not _tells_of_one(words, fields, has_amounts=bool(amounts), has_draft=draft is not None):
         return None
@@ -62,7 +61,8 @@ def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | N
         fields["purpose"] = _purpose(text, [*amounts, *days])
     known = {name: fields.get(name) or value for name, value in (draft or fields).items()}
     if known["amount"] and known.get("purpose") and not known["category"]:
-        fields["category"] = words.nearest(known["purpose"], table("purchases")) or ""
+        nearest = words.nearest(known["purpose"], table("purchases"))
+        fields["category"] = nearest if nearest and nearest != "unknown" else ""
 
     expense = Expense({name: value for name, value in fields.items() if value})
     if amounts and not fields["amount"]:
@@ -80,11 +80,12 @@ def _tells_of_one(
 ) -> bool:
     """Rather than ask for a rule, as "Can I claim parking?" does, or chat."""
     cues = {cue.name for cue in cues_in(words.message, "expense")}
-    if "question" in words.tone and "rules" in cues:
+    is_question = "question" in words.tone
+    if "none" in cues or (is_question and "rules" in cues):
         return False
     if has_amounts or "claim" in cues or (fields["category"] and fields["date"]):
         return True
-    if "question" in words.tone or "may" in cues:
+    if "may" in cues or (is_question and "change" not in words.tone):
         return False
     return has_draft or bool(fields["category"] and words.is_terse)
 

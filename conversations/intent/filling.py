@@ -68,6 +68,9 @@ class Filling:
                 )
         return filling
 
+    def copy(self) -> "Filling":
+        return replace(self, given=dict(self.given), debts=list(self.debts))
+
     @property
     def slots(self) -> list[Slot]:
         if self.recipe != PAYOFF:
@@ -132,12 +135,12 @@ class Filling:
                 (rows[int(row[1])] if row else arguments)[name] = _written(slot, given.value)
         return arguments
 
-    def place(self, mentions: Iterable[Mention]) -> list[Mention]:
+    def place(self, mentions: Iterable[Mention], only: list[Slot] | None = None) -> list[Mention]:
         """Fill the empty fields, the best fit first. Returns the figures that found none."""
         left = list(mentions)
         while pairs := [
             (slot, mention)
-            for slot in self.slots
+            for slot in (self.slots if only is None else only)
             for mention in left
             if slot.name not in self.given and slot.takes(mention) and not mention.is_small_number
         ]:
@@ -191,7 +194,7 @@ def _answers(mention: Mention, slot: Slot) -> bool:
     """A bare "30" can answer a question for a rate or a term."""
     if mention.is_small_number and slot.kind != Kind.AMOUNT:
         return True
-    return slot.takes(mention)
+    return slot.takes(mention) or mention.kind == slot.kind == Kind.RATE
 
 
 def _misfit(slot: Slot, mention: Mention) -> tuple[int, Decimal]:

@@ -1,12 +1,12 @@
 """The figures of a text, each with what the words around it say that it is."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from conversations.finance.figures import Figure, Kind, find_figures
+from conversations.finance.figures import Figure, Kind, find_figures, read_figure
 from conversations.intent.cues import UNSPACED, Cue, count_words, cues_in, names_in, table
 from conversations.memory.clauses import Clause, clauses
 
@@ -19,14 +19,19 @@ SMALL_NUMBER = 100
 
 # Distances are in words.
 REACH = 4
+SHORT_REACH = 1
 ACROSS_A_JOIN = 3
 ACROSS_A_PAUSE = 10
+# A word for any debt says less than one for a certain kind, and "gross" outweighs "salary".
+VAGUENESS = {"debt": 2, "interest": 2, "gross": -2}
+MONTHS = re.compile(r"(\d\d)m")
 PAUSE = re.compile(r"[,;!?()\n，。；、！？]|\.(?!\w)| [-–—] ")
 
 
 @dataclass(frozen=True)
 class Mention:
     figure: Figure
+    clause: Clause
     kind: Kind
     """A bare number after "at" or "rate" is a rate."""
     role: str = ""
@@ -50,23 +55,18 @@ class Mention:
         return self.kind == Kind.AMOUNT and not is_marked and self.size < SMALL_NUMBER
 
 
-def mentions_in(text: str, *, own: bool = False, stated: bool = False) -> list[Mention]:
-    """Without those that the text corrects.
-
-    Somebody else's figure, or a past one, gives way to the user's present one of its kind.
-    With `own` it is left out anyway, and with `stated` so is one that is supposed or asked about.
-    """
+def mentions_in(text: str) -> list[Mention]:
+    """Without those that the text corrects."""
     figures = find_figures(text) if len(text) <= MOST_CHARACTERS else []
     names = [range(cue.start, cue.end) for cue in cues_in(text, "name")] if figures else []
     figures = [each for each in figures if not any(each.start in name for name in names)]
     if not 0 < len(figures) <= MOST_FIGURES:
         return []
-    mentions, parts = _standing(text, _described(text, figures)), clauses(text)
-    if stated:
-        return _within(mentions, (part for part in parts if part.is_own_fact))
-    if own:
-        mentions = _within(mentions, (part for part in parts if not part.of_another))
-    present = _within(mentions, (part for part in parts if not (part.of_another or part.past)))
+    return _standing(text, _described(text, _with_short_term(figures)))
+
+
+def foremost(mentions: list[Mention]) -> list[Mention]:
+    present = [each for each in mentions if not (each.clause.of_another or each.clause.past)]
     kinds = {(mention.kind, mention.role) for mention in present}
     return [each for each in mentions if each in present or (each.kind, each.role) not in kinds]
 
@@ -76,32 +76,56 @@ def distance(text: str, cue: Cue, figure: Figure) -> int:
     between = text[cue.end : figure.start] if leads else text[figure.end : cue.start]
     links = names_in(between, "link")
     # In "the payment on 300k", the figure is not the payment.
-    is_parted = "joining" in links or (leads and "object" in links)
+    is_parted = "joining" in links or (
+        leads and "object" in links and cue.name in ("payment", *TIMES_A_YEAR)
+    )
     pauses = len(PAUSE.findall(between))
     return count_words(between) + ACROSS_A_JOIN * is_parted + ACROSS_A_PAUSE * pauses
 
 
+def _with_short_term(figures: list[Figure]) -> list[Figure]:
+    """Beside a rate and another amount, and with no other term, 24m is months and not millions."""
+    kinds = [figure.kind for figure in figures]
+    if Kind.TERM in kinds or Kind.RATE not in kinds or kinds.count(Kind.AMOUNT) < 2:
+        return figures
+    return [
+        replace(figure, kind=Kind.TERM, readings=(Decimal(months[1]),))
+        if (months := MONTHS.fullmatch(figure.text)) and int(months[1]) % 3 == 0
+        else figure
+        for figure in figures
+    ]
+
+
 def _described(text: str, figures: list[Figure]) -> list[Mention]:
     amounts = [figure for figure in figures if figure.kind == Kind.AMOUNT]
-    cues = cues_in(text, "period", "amount")
+    cues = [cue for cue in cues_in(text, "period", "amount") if cue.name != "idiom"]
     periods = _periods(text, [c for c in cues if c.name in TIMES_A_YEAR], figures, amounts)
     roles = _attached(text, [c for c in cues if c.name not in TIMES_A_YEAR], figures, amounts)
     could_be_rates = [f for f in figures if f.kind == Kind.RATE or _is_bare_and_small(f)]
     rate_roles = _attached(text, cues_in(text, "rate"), figures, could_be_rates)
-    debts = cues_in(text, "debt")
+    debts, parts = cues_in(text, "debt"), clauses(text)
 
     mentions = []
     for figure in figures:
-        mention = Mention(figure, figure.kind, roles.get(figure, ""), periods.get(figure, ""))
+        clause = next((part for part in parts if part.end > figure.start), parts[-1])
+        role, period = roles.get(figure, ""), periods.get(figure, "")
+        mention = Mention(figure, clause, figure.kind, role, period)
         if mention.period and mention.role in ("", "debt", "saved", "price", "goal"):
             mention = replace(mention, role="payment")
         if figure.kind == Kind.RATE or (figure in rate_roles and not mention.period):
-            mention = _as_rate(text, figure, rate_roles.get(figure, ""), cues)
+            mention = _as_rate(text, mention, rate_roles.get(figure, ""), cues)
         if debts:
             debt = min(debts, key=lambda cue: distance(text, cue, figure))
             mention = replace(mention, debt=debt.name, debt_name=text[debt.start : debt.end])
         mentions.append(mention)
-    return mentions
+    return [replace(each, role="") if _is_paid_off(each, mentions) else each for each in mentions]
+
+
+def _is_paid_off(mention: Mention, mentions: list[Mention]) -> bool:
+    """In "paying 4,100 with 450 a month", the first is no payment."""
+    regular = [each.size for each in mentions if each.role == "payment" and each.period]
+    is_one_off = mention.role == "payment" and not mention.period
+    return is_one_off and bool(regular) and mention.size > 3 * max(regular)
 
 
 def _periods(
@@ -117,18 +141,22 @@ def _periods(
 
 
 def _is_bare_and_small(figure: Figure) -> bool:
-    return figure.kind == Kind.AMOUNT and not figure.signs and figure.readings[0] < SMALL_NUMBER
+    return figure.kind == Kind.AMOUNT and not figure.signs and min(figure.readings) < SMALL_NUMBER
 
 
-def _as_rate(text: str, figure: Figure, role: str, cues: list[Cue]) -> Mention:
+def _as_rate(text: str, mention: Mention, role: str, cues: list[Cue]) -> Mention:
     """In "2% a month" the rate is monthly, and in "6% monthly payment?" it is not."""
     is_monthly = any(
         cue.name == "month"
-        and text[figure.end : cue.start].isspace()
+        and text[mention.figure.end : cue.start].isspace()
         and count_words(text[cue.start : cue.end]) > 1
         for cue in cues
     )
-    return Mention(figure, Kind.RATE, "" if role == "interest" else role, "month" * is_monthly)
+    role, period = "" if role in ("interest", "free") else role, "month" if is_monthly else ""
+    figure = mention.figure
+    if figure.kind != Kind.RATE and (rate := read_figure(figure.text, Kind.RATE)):
+        figure = replace(figure, readings=rate.readings, doubt=rate.doubt)  # 0.065 may be 6.5%.
+    return replace(mention, figure=figure, kind=Kind.RATE, role=role, period=period)
 
 
 def _attached(
@@ -141,14 +169,22 @@ def _attached(
         before = [figure for figure in figures if figure.start <= cue.start][-1:]
         after = [figure for figure in figures if figure.start > cue.start][:1]
         neighbours = before + after if _follows_its_figure(text, cue) else after + before
+        if cue.name in ("income", "payment") and _leads_a_rate(text, cue, after):
+            continue
         if near := {f: distance(text, cue, f) for f in neighbours if f in eligible}:
             figure = min(near, key=near.__getitem__)
-            # A word for any debt or any rate says less than one for a certain kind.
-            rank = near[figure] + 2 * (cue.name in ("debt", "interest"))
+            rank = near[figure] + VAGUENESS.get(cue.name, 0)
             claim = rank, order.index(cue.name), cue.name
-            if near[figure] <= REACH:
+            # In "36,000 that I no longer pay into", the cue has left the figure behind.
+            is_weak = cue.name == "extra" or (cue.name == "payment" and figure in before)
+            if near[figure] <= (SHORT_REACH if is_weak else REACH):
                 best[figure] = min(claim, best.get(figure, claim))
     return {figure: name for figure, (_, _, name) in best.items()}
+
+
+def _leads_a_rate(text: str, cue: Cue, after: list[Figure]) -> bool:
+    """As "earning" does in "earning 5%"."""
+    return any(each.kind == Kind.RATE and text[cue.end : each.start].isspace() for each in after)
 
 
 def _follows_its_figure(text: str, cue: Cue) -> bool:
@@ -178,8 +214,3 @@ def _standing(text: str, mentions: list[Mention]) -> list[Mention]:
                 mentions[mentions.index(new)] = replace(old, figure=new.figure)
                 mentions = [each for each in mentions if each != old]
     return mentions
-
-
-def _within(mentions: list[Mention], parts: Iterable[Clause]) -> list[Mention]:
-    spans = [range(part.start, part.end) for part in parts]
-    return [each for each in mentions if any(each.figure.start in span for span in spans)]

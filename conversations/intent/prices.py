@@ -8,13 +8,16 @@ from conversations.intent.cues import cues_in, names_in
 from conversations.intent.mentions import distance
 from conversations.intent.words import Words
 
+CODE = re.compile(r"\b[A-Z]{2}$")  # Of an airline
+MOST = 100
 TIMES = re.compile(r"\s*(at|@|x|×|\*|à|a)\s*", re.IGNORECASE)
 
 
 def amounts_paid(words: Words) -> list[Figure]:
     """Those that may be what was paid: not counts, nor bare numbers beside a marked one."""
     text = words.message
-    figures = [each.figure for each in words.mentions if each.figure.kind == Kind.AMOUNT]
+    mentions = [each for each in words.all_mentions if each.role != "limit"]
+    figures = [each.figure for each in mentions if each.figure.kind == Kind.AMOUNT]
     paid = [
         figure for figure in figures if not _is_count(text, figure) and not _is_label(text, figure)
     ]
@@ -55,12 +58,13 @@ def total_of(amounts: list[Figure], words: Words) -> str:
 
 def _count_of(text: str, price: Figure, words: Words, *, is_each: bool) -> Decimal | None:
     """The 2 of "2 nights at 140" and of "140 a night, 2 nights"."""
-    for count in (each.figure for each in words.mentions if _is_count(text, each.figure)):
-        unit = next(
-            c for c in cues_in(text, "expense") if c.name == "count" and c.start >= count.end
-        )
-        if is_each or TIMES.fullmatch(text[unit.end : price.start]):
-            return count.readings[0]
+    for count in (each.figure for each in words.all_mentions if each.figure != price):
+        if _is_count(text, count):
+            cues = cues_in(text, "expense")
+            unit = next(cue for cue in cues if cue.name == "count" and cue.start >= count.end)
+            is_each = is_each or bool(TIMES.fullmatch(text[unit.end : price.start]))
+        if is_each and count.text.isdecimal() and count.value < MOST and not _is_label(text, count):
+            return count.value
     return None
 
 
@@ -73,4 +77,5 @@ def _is_count(text: str, figure: Figure) -> bool:
 def _is_label(text: str, figure: Figure) -> bool:
     before = text[max(figure.start - 16, 0) : figure.start].rstrip(" .:")
     follows_one = any(cue.end == len(before) for cue in cues_in(before, "label"))
+    follows_one = follows_one or bool(CODE.search(before))
     return follows_one and not figure.signs and figure.text.isdecimal()

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 
 from conversations.finance.figures import Kind
 from conversations.intent import debts
 from conversations.intent.cues import names_in
 from conversations.intent.filling import Filling, Given
-from conversations.intent.mentions import Mention, mentions_in
-from conversations.intent.recipes import BUDGET, LOAN, PAYMENT, PAYOFF, TRANSFER, Recipe
+from conversations.intent.mentions import Mention, foremost, mentions_in
+from conversations.intent.recipes import BUDGET, LOAN, PAYMENT, PAYOFF, SAVINGS, TRANSFER, Recipe
 from conversations.intent.words import Words
 
 EARLIER_MESSAGES = 10
@@ -21,31 +22,38 @@ def read(recipe: Recipe, words: Words) -> tuple[Filling, list[Mention]]:
         filling, left = several, [each for each in words.mentions if each.kind == Kind.TERM]
     else:
         filling = Filling(recipe)
+        if recipe == TRANSFER and "free" in names_in(words.message, "rate"):
+            filling.given["fee_percent"] = Given(Decimal(0), "no fee")
         left = filling.place(words.mentions)
+        # "My old card is at 22%" only sounds as if it were past.
+        past = [each for each in words.all_mentions if each not in words.mentions]
+        filling.place([each for each in past if not each.clause.of_another], filling.missing)
     if recipe == LOAN:
         _take_off_down_payment(filling, words.mentions, left)
     elif recipe == PAYOFF:
         _pay_the_minimums(filling, left)
     elif recipe == BUDGET:
-        _settle_budget(filling, words, left)
-    for tone, name in [("free", "fee_percent"), ("nothing", "apr")]:
-        if tone in words.tone and (recipe == TRANSFER) == (tone == "free"):
-            filling.given.setdefault(name, Given(Decimal(0), "none"))
+        _add_up_costs(filling, left)
+    if recipe in (LOAN, PAYOFF) and "nothing" in words.tone and len(filling.debts) == 1:
+        filling.given.setdefault(filling.slots[1].name, Given(Decimal(0), "no interest"))
     return filling, [each for each in left if not each.is_small_number]
 
 
-def completed(filling: Filling, words: Words) -> Filling:
-    if not filling.missing:
+def completed(filling: Filling, words: Words, last: Filling | None) -> Filling:
+    """With what the message leaves out, from the `last` card and from earlier words."""
+    adds_to_savings = filling.recipe == SAVINGS and "adding" in words.tone
+    gaps = [*filling.missing, *filling.slots[:adds_to_savings]]
+    if not gaps:
         return filling
     if any(slot.of_debt for slot in filling.recipe.slots):
-        past = _from_debts(filling, words)
+        past = _from_debts(filling, words, last)
     else:
         past = _from_statements(filling.recipe, words)
     principal = filling.slots[0].name
     mine, theirs = filling.given.get(principal), past.given.get(principal)
     # With an amount of its own, the message may be about another loan or account altogether.
     is_another = mine and theirs and mine.value != theirs.value and theirs.remembered
-    if is_another or not any(slot.name in past.given for slot in filling.missing):
+    if is_another or not any(slot.name in past.given for slot in gaps):
         return filling
     if len(filling.debts) > 1:
         payment = {name: given for name, given in past.given.items() if name == PAYMENT.name}
@@ -56,15 +64,20 @@ def completed(filling: Filling, words: Words) -> Filling:
 def sources(words: Words) -> Iterator[tuple[str, list[Mention], bool]]:
     """Each earlier text, newest first, with the user's figures in it and if it is remembered."""
     for text in words.earlier[:EARLIER_MESSAGES]:
-        yield text, mentions_in(text, own=True), False
+        yield (
+            text,
+            foremost([each for each in mentions_in(text) if not each.clause.of_another]),
+            False,
+        )
     for text in words.facts:
         yield text, mentions_in(text), True
     for text in words.recalled:
-        yield text, mentions_in(text, stated=True), True
+        yield text, [each for each in mentions_in(text) if each.clause.is_own_fact], True
 
 
-def _from_debts(filling: Filling, words: Words) -> Filling:
-    known = debts.known(words.message, sources(words))
+def _from_debts(filling: Filling, words: Words, last: Filling | None) -> Filling:
+    on_card = debts.on_card(last) if last and last.recipe != filling.recipe else []
+    known = debts.known(words.message, chain(on_card, debts.told(sources(words))))
     if filling.recipe == PAYOFF and known:
         return debts.as_payoff(known)
     past = Filling(filling.recipe)
@@ -89,8 +102,6 @@ def _from_statements(recipe: Recipe, words: Words) -> Filling:
         ]
         said = Filling(recipe)
         said.place(usable)
-        if "gross" in names_in(text, "tone"):
-            said.given.pop("income", None)
         for name, given in said.given.items():
             past.given.setdefault(name, replace(given, remembered=remembered))
     return past
@@ -122,10 +133,8 @@ def _pay_the_minimums(filling: Filling, left: list[Mention]) -> None:
         left[:] = [each for each in left if each not in extra]
 
 
-def _settle_budget(filling: Filling, words: Words, left: list[Mention]) -> None:
-    if "gross" in words.tone and not any(each.role == "income" for each in left):
-        filling.given.pop("income", None)
-    # Several costs add up to the needs. The rent alone does not.
+def _add_up_costs(filling: Filling, left: list[Mention]) -> None:
+    """Several costs are the needs. The rent alone is not."""
     costs = [each for each in left if each.role == "cost"]
     if len(costs) > 1 and "needs" not in filling.given:
         filling.given["needs"] = Given.sum_of([Given.of(each) for each in costs])

@@ -9,6 +9,8 @@ from conversations.intent.mentions import Mention
 AMOUNT, RATE, TERM = Kind.AMOUNT, Kind.RATE, Kind.TERM
 # From here up, rates are alike: any of them may be a card's.
 HIGH_RATE = 12
+# Figures with these roles are background to most sums, and count against none.
+ASIDES = {"income", "cost", "needs", "other", "gross", "limit", "price", "saved"}
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,20 @@ The kinds of figure in it narrow the choice, its words decide, and the embedding
 tie by ranking alone, so that no threshold is fixed.
 """
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from conversations.finance.figures import Kind
-from conversations.intent import debts
-from conversations.intent.cues import names_in, table
-from conversations.intent.filling import Filling, Given
+from conversations.intent import follow_ups
+from conversations.intent.cues import table
+from conversations.intent.filling import Filling
 from conversations.intent.mentions import Mention
 from conversations.intent.reading import completed, read
-from conversations.intent.recipes import BUDGET, PAYOFF, RECIPES, TRANSFER, Recipe
+from conversations.intent.recipes import ASIDES, BUDGET, RECIPES, TRANSFER, Recipe
 from conversations.intent.words import Words
 
-# Figures with these roles are background to most sums, and count against none.
-ASIDES = {"income", "cost", "needs", "other", "limit", "price", "saved"}
+# Nobody lists this many figures that all fit a calculator, only to talk.
+TELLING_FIGURES = 4
 
 
 @dataclass(frozen=True)
@@ -28,77 +28,59 @@ class Candidate:
     is_asked_for: bool
     score: int
 
+    @property
+    def is_ready(self) -> bool:
+        """Every figure is there, though one may be in doubt."""
+        return all(slot.name in self.filling.given for slot in self.filling.missing)
+
 
 def wanted(words: Words, kinds: Collection[str], last: Filling | None = None) -> list[Filling]:
     """`last` is the card, or the unanswered question, that the message may follow up."""
-    chosen = _chosen(words, kinds, last)
-    return [chosen, *_alternatives(chosen, words)] if chosen else []
+    if "no_sum" in words.tone or not (words.mentions or words.asks or "sum" in words.tone):
+        return []
+    recipes = [recipe for kind, recipe in RECIPES.items() if kind in kinds]
+    best = _best([each for recipe in recipes if (each := _candidate(recipe, words, last))], words)
+    chosen = None
+    if last and ("also" in words.tone or not (best and _stands_alone(best, words))):
+        chosen = follow_ups.amended(last, words)
+    if not chosen and best and _is_wanted(best, words):
+        chosen = best.filling
+    return list(filter(None, [chosen, chosen and follow_ups.alternative(chosen, words)]))
 
 
-def _alternatives(chosen: Filling, words: Words) -> Iterator[Filling]:
-    """The second card of "15 or 30 years"."""
-    if chosen.question or "versus" not in words.tone or len(chosen.debts) > 1:
-        return
-    taken = {given.wrote for given in chosen.given.values()}
-    others = [each for each in _figures(words) if Given.of(each).wrote not in taken]
-    other = replace(chosen, given=dict(chosen.given))
-    if others and not other.amend(others) and other.arguments() != chosen.arguments():
-        yield other
-
-
-def _chosen(words: Words, kinds: Collection[str], last: Filling | None) -> Filling | None:
-    if "recall" in words.tone:
-        return None
-    topics, asks = names_in(words.message, "topic"), names_in(words.message, "asks")
-    if not (words.mentions or asks or "sum" in words.tone):
-        return None
+def _candidate(recipe: Recipe, words: Words, last: Filling | None) -> Candidate | None:
+    topics = words.topics
     if last and not topics - {"income"}:
-        topics |= {last.recipe.topics[0]}
-    candidates = [
-        candidate
-        for kind in kinds
-        if kind in RECIPES and (candidate := _candidate(RECIPES[kind], words, topics, asks))
-    ]
-    best = _best(candidates, words)
-    amended = _amended(last, words, topics, asks) if last else None
-    stands_alone = (
-        best and all(given.wrote for given in best.filling.given.values()) and _is_whole(best)
-    )
-    if amended and not (stands_alone and best and best.used >= len(_figures(words))):
-        return amended
-    return best.filling if best and _is_wanted(best, words) else None
-
-
-def _figures(words: Words) -> list[Mention]:
-    return [mention for mention in words.mentions if not mention.is_small_number]
-
-
-def _is_whole(candidate: Candidate) -> bool:
-    """The message itself gives all that is needed."""
-    needed = sum(bool(slot.ask) for slot in candidate.filling.slots)
-    return not candidate.filling.missing and candidate.used >= needed
-
-
-def _candidate(recipe: Recipe, words: Words, topics: set[str], asks: set[str]) -> Candidate | None:
+        topics = topics | {last.recipe.topics[0]}
     own, left = read(recipe, words)
-    is_asked_for = recipe.kind in asks
-    is_on_topic = recipe.topics[0] in topics
-    if recipe == BUDGET:
-        is_possible = is_asked_for and not any(each.kind == Kind.RATE for each in left)
-    elif recipe == TRANSFER:
-        has_an_offer = len(own.given.keys() & {"fee_percent", "promo_apr", "promo_months"}) > 1
-        is_possible = (is_on_topic and "debt" in topics) or (
-            has_an_offer and "promo_apr" in own.given
-        )
-    else:
-        is_possible = not topics - {"income"} or bool(topics.intersection(recipe.topics))
-    if not is_possible:
+    is_asked_for = recipe.kind in words.asks or (recipe == BUDGET and _asks_about_pay(words))
+    if not _is_possible(own, left, topics, is_asked_for=is_asked_for):
         return None
-    filling = completed(own, words)
-    used = len(_figures(words)) - len(left)
-    unused = sum(each.role not in ASIDES for each in left)
-    score = 2 * (used - unused - len(filling.missing)) + 3 * is_asked_for + 2 * is_on_topic
+    filling = completed(own, words, last)
+    used = len(words.figures) - len(left)
+    fit = used - sum(each.role not in ASIDES for each in left) - len(filling.missing)
+    score = 2 * fit + 3 * is_asked_for + 2 * (recipe.topics[0] in topics)
     return Candidate(filling, used, is_asked_for, score)
+
+
+def _is_possible(
+    own: Filling, left: list[Mention], topics: set[str], *, is_asked_for: bool
+) -> bool:
+    if own.recipe == BUDGET:
+        return is_asked_for and not any(each.kind == Kind.RATE for each in left)
+    if own.recipe == TRANSFER:
+        has_an_offer = len(own.given.keys() & {"fee_percent", "promo_apr", "promo_months"}) > 1
+        if "transfer" in topics:
+            return has_an_offer or "debt" in topics
+        return has_an_offer and {"promo_apr", "apr"} <= own.given.keys()
+    return not topics - {"income"} or bool(topics.intersection(own.recipe.topics))
+
+
+def _asks_about_pay(words: Words) -> bool:
+    has_pay = any(each.role == "income" for each in words.mentions)
+    if not has_pay or "question" not in words.tone or words.wants_talk:
+        return False
+    return words.nearest(words.question, table("examples")) == BUDGET.kind
 
 
 def _best(candidates: list[Candidate], words: Words) -> Candidate | None:
@@ -111,62 +93,53 @@ def _best(candidates: list[Candidate], words: Words) -> Candidate | None:
     return next(iter(tied.values()), None)
 
 
+def _stands_alone(candidate: Candidate, words: Words) -> bool:
+    """The message itself gives all that is needed, and nothing else."""
+    needed = sum(bool(slot.ask) for slot in candidate.filling.slots)
+    return candidate.is_ready and candidate.used >= max(needed, len(words.figures))
+
+
 def _is_wanted(candidate: Candidate, words: Words) -> bool:
-    filling, tone = candidate.filling, words.tone
-    is_ready = all(slot.name in filling.given for slot in filling.missing)
-    is_on_topic = bool(names_in(words.message, "topic").intersection(filling.recipe.topics))
-    if candidate.is_asked_for and is_ready and candidate.used:
+    if candidate.is_asked_for and candidate.is_ready and candidate.used:
         return True
     if words.wants_talk or any(each.role == "goal" for each in words.mentions):
         return False
+    return (
+        _is_worth_running(candidate, words)
+        if candidate.is_ready
+        else _is_worth_asking(candidate, words)
+    )
+
+
+def _is_worth_running(candidate: Candidate, words: Words) -> bool:
     if candidate.is_asked_for:
-        is_personal = "own" in tone and (is_on_topic or filling.given or filling.recipe == BUDGET)
+        return "own" in words.tone or _is_on_topic(candidate, words)
+    if not candidate.used:  # "Which of my debts should I pay first?"
+        return len(candidate.filling.debts) > 1 and "sum" in words.tone
+    if words.is_statement:
+        return False  # The figures are there for a later question.
+    is_plain = "sum" in words.tone or words.is_terse or candidate.used >= TELLING_FIGURES
+    is_on_topic = _is_on_topic(candidate, words) and not words.is_history
+    return is_plain or is_on_topic or _sounds_like(candidate, words)
+
+
+def _is_worth_asking(candidate: Candidate, words: Words) -> bool:
+    """For what is missing. A needless question is worse than a needless card."""
+    if words.is_history or (words.is_statement and words.mentions and not words.is_terse):
+        return False
+    if candidate.is_asked_for:
+        is_about_it = _is_on_topic(candidate, words) or candidate.filling.given
+        is_personal = "own" in words.tone and (is_about_it or candidate.filling.recipe == BUDGET)
         return bool(candidate.used or is_personal)
-    if not candidate.used:
-        return is_ready and len(filling.debts) > 1 and "sum" in tone
-    if not is_ready and (candidate.used < 2 or "question" not in tone):
-        return False
-    if "sum" in tone and ("question" in tone or "own" not in tone):
+    if candidate.used >= TELLING_FIGURES:
         return True
-    if "own" in tone and "question" not in tone:
-        return False  # A statement. The figures are there for a later question.
-    if words.is_terse or (is_ready and is_on_topic and words.question == words.message):
-        return is_ready
-    nearest = words.nearest(words.question, table("examples"))
-    return nearest == filling.recipe.kind or (is_ready and is_on_topic and nearest != "talk")
+    is_question = candidate.used > 1 and "question" in words.tone
+    return is_question and ("sum" in words.tone or _sounds_like(candidate, words))
 
 
-def _amended(last: Filling, words: Words, topics: set[str], asks: set[str]) -> Filling | None:
-    """The last sum again, with the figures that the message supplies or changes."""
-    is_answer = bool(last.question)
-    if not words.mentions or words.wants_talk:
-        return None
-    if not is_answer and not (words.is_terse or asks or words.tone & {"change", "sum", "also"}):
-        return None
-    if topics - {"income"} and not topics.intersection(last.recipe.topics) and not is_answer:
-        return None
-    filling = replace(last, given=dict(last.given), debts=list(last.debts))
-    if last.recipe == PAYOFF and _adds_debts(filling, words):
-        return filling
-    left = filling.amend(words.mentions)
-    if any(each.role not in ASIDES and not each.is_small_number for each in left):
-        return None
-    return filling if filling.given != last.given else None
+def _is_on_topic(candidate: Candidate, words: Words) -> bool:
+    return bool(words.topics.intersection(candidate.filling.recipe.topics))
 
 
-def _adds_debts(filling: Filling, words: Words) -> bool:
-    told = [d for d in debts.debts_in(words.mentions) if {"balance", "apr"} <= d.given.keys()]
-    is_first = "debts.0.balance" not in filling.given
-    if not told or not ("also" in words.tone or (is_first and len(told) > 1)):
-        return False
-    if is_first:
-        filling.debts.clear()
-    more = debts.several_in(words.mentions) or debts.as_payoff(told)
-    for name, given in more.given.items():
-        if name.startswith("debts."):
-            _, row, field = name.split(".")
-            filling.given[f"debts.{int(row) + len(filling.debts)}.{field}"] = given
-        elif is_first:
-            filling.given[name] = given
-    filling.debts += more.debts
-    return True
+def _sounds_like(candidate: Candidate, words: Words) -> bool:
+    return words.nearest(words.question, table("examples")) == candidate.filling.recipe.kind

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from conversations.intent.cues import count_words, names_in
-from conversations.intent.mentions import Mention, mentions_in
+from conversations.intent.cues import count_words, names_in, respelled
+from conversations.intent.mentions import Mention, foremost, mentions_in
 from conversations.memory.clauses import clauses
 
 # Beside its figures, a message this short has no room to ask for anything else.
@@ -16,7 +16,7 @@ Nearest = Callable[[str, dict[str, str]], str | None]
 """Which list of examples, one a line, holds the one most like a text. None if it cannot tell."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Words:
     message: str
     earlier: Sequence[str] = ()
@@ -27,13 +27,35 @@ class Words:
     today: date = field(default_factory=date.today)
     nearest: Nearest = lambda text, examples: None
 
+    def __post_init__(self) -> None:
+        self.message = respelled(self.message, "mistyped")
+
     @property
     def said(self) -> list[str]:
         return [self.message, *self.earlier]
 
     @cached_property
     def mentions(self) -> list[Mention]:
+        """Another's figure, or a past one, gives way to the user's present one of its kind."""
+        return foremost(self.all_mentions)
+
+    @cached_property
+    def all_mentions(self) -> list[Mention]:
         return mentions_in(self.message)
+
+    @property
+    def figures(self) -> list[Mention]:
+        """Without what is likelier an age or a count."""
+        return [mention for mention in self.mentions if not mention.is_small_number]
+
+    @cached_property
+    def topics(self) -> set[str]:
+        return names_in(self.message, "topic")
+
+    @cached_property
+    def asks(self) -> set[str]:
+        """The calculators whose question it puts."""
+        return names_in(self.message, "asks")
 
     @cached_property
     def tone(self) -> set[str]:
@@ -46,7 +68,18 @@ class Words:
 
     @property
     def wants_talk(self) -> bool:
-        return "fact" in self.tone or "talk" in names_in(self.question, "tone")
+        return "question" in self.tone and "talk" in names_in(self.question, "tone")
+
+    @property
+    def is_history(self) -> bool:
+        """Its figures are all past, or somebody else's."""
+        told = [mention.clause for mention in self.mentions]
+        is_open = any(clause.asked or clause.supposed for clause in told)
+        return bool(told) and not is_open and all(each.past or each.of_another for each in told)
+
+    @property
+    def is_statement(self) -> bool:
+        return "own" in self.tone and "question" not in self.tone
 
     @cached_property
     def is_terse(self) -> bool:

@@ -49,7 +49,9 @@ class ToolUse:
         self.is_over = is_stuck or len(self.rounds) >= MAX_ROUNDS
 
     def report(self) -> str:
-        """Code's whole reply to its own calls, if it has one."""
+        """Code's whole reply to its own calls, unless the user also wants advice."""
+        if self.words.wants_talk and not any(call.question for call in self.calls):
+            return ""
         reports = [report_of(self._context(call)) for call in self.calls]
         return "\n\n".join(reports) if all(reports) else ""
 

@@ -45,6 +45,11 @@ class CalculatorTool(Calculator, Tool):
         written = Filling.of_arguments(RECIPES[self.kind], self.model_dump(exclude_defaults=True))
         return _proposal(checked_sum(written, words, _last_sum(reply, words)))
 
+    def report(self, context: Context) -> str:
+        result = self.calculate()
+        figures = [f"- {label}: {value}" for label, value in result.figures.items()]
+        return "\n".join([f"{result.answer} That is for {result.given}", "", *figures])
+
     @classmethod
     def is_offered(cls, question: str, *, to_a_small_model: bool) -> bool:
         if cls.kind not in RECIPES:

@@ -53,6 +53,20 @@ def brief(filling):
             ["I'm 30. What will $1,200 a year grow to at 6% in 20 years?"],
             "savings_growth 100 6 240",
         ),
+        (["payment on 9000 at 0.07 over 3 years"], "loan_payment 9000 0.07 36 ?"),
+        (
+            ["payment on 200k at 6% over 30 years", "and with 20 instead"],
+            "loan_payment 200000 6 240",
+        ),
+        (
+            [
+                "How long to clear 3000 at 20% paying 200?",
+                "And if I transfer it: 0% for 18 months, 3% fee?",
+            ],
+            "balance_transfer 3000 200 20 3 0 18",
+        ),
+        (["how lnog to pay off 3000 at 20%, 200 a mnth"], "debt_payoff 3000 20 200"),
+        (["Invest 100 a month for a decade at 5%, what will I have?"], "savings_growth 100 5 120"),
         (["I take home 3,000 a month, how should I split it?"], "budget_split 3000"),
         (["I earn 60k gross, how should I split my pay?"], "budget_split  ?"),
     ],

@@ -55,6 +55,15 @@ def test_a_small_model_gets_no_schemas(ask, conversation, model, small):
     assert "tools" not in model.chats[0]
 
 
+def test_a_small_model_is_asked_for_advice_but_not_to_retell_a_card(
+    ask, conversation, model, small
+):
+    reply = ask(conversation, MORTGAGE)
+    assert reply.content.startswith("1,750.72 a month for 360 months. That is for 300,000.00")
+    assert not model.chats
+    assert ask(conversation, f"{MORTGAGE} Is that a good rate?", "It is.").content == "It is."
+
+
 def test_a_missing_figure_is_asked_for_and_the_answer_is_used(ask, conversation, model, small):
     reply = ask(conversation, "Payment on a 300k mortgage over 30 years?")
     assert reply.content == "To work this out, can you tell me the yearly interest rate?"
@@ -119,7 +128,7 @@ def test_a_sum_without_an_answer_is_explained_and_leaves_no_card(ask, conversati
 
 
 def test_the_cards_answer_stands_in_for_a_silent_model(ask, conversation):
-    assert ask(conversation, MORTGAGE, Say([])).content == "1,750.72 a month for 360 months."
+    assert ask(conversation, MORTGAGE, Say([])).content.startswith("1,750.72 a month for 360")
 
 
 @pytest.mark.parametrize("slip", [{}, {"apr": 0.0575}, {"years": 2.5}])

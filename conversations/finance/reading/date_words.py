@@ -9,6 +9,8 @@ from functools import cache
 from conversations.finance.reading import cldr
 from conversations.finance.spelling import EDGE, Words, any_of, cues, fold, listed, table
 
+# Further languages whose words for months and days mean nothing in the others.
+DISTINCT = "pl tr"
 DAYS = {
     0: "tonight this_morning this_afternoon this_evening esta_mañana esta_tarde esta_noche "
     "ce_matin ce_soir stamattina stasera vanochtend vanmorgen vanavond 今早 今晚 今朝 今夜 本日",
@@ -41,6 +43,8 @@ SHORT_WEEKDAYS = {
     3: "thur thurs quinta",
     4: "sexta",
 }
+# Short names that are no other word.
+PLAIN_WEEKDAYS = {"tues", "weds", "thur", "thurs", "fri"}
 WEEKS = {
     "last week": "last_week la_semana_pasada de_la_semana_pasada semana_passada da_semana_passada "
     "letzte_Woche la_semaine_dernière 上周 上星期 上个星期 先週 지난주 "
@@ -86,7 +90,7 @@ LEADS = cues("on on_the since until due dated date date: am vom den le el em dia
 WEAK = set(listed("may apr set out ago gen mag"))
 UNITS = cues("% percent year years yr yrs month months k")
 DAY_OF_MONTH = re.compile(
-    r"(?:(?<=\bon )the |^(?:the )?)(?P<day>\d\d?)(?:st|nd|rd|th)\b"
+    r"(?:(?:(?<=\bon )|(?<=\bwas ))the |^(?:the )?)(?P<day>\d\d?)(?:st|nd|rd|th)\b"
     r"(?! (?!(?:for|at|in|and|i|to|with)\b)[a-z])"  # Not "on the 3rd floor".
 )
 LAST_WEEK = re.compile(rf"{EDGE}{any_of(listed(WEEKS['last week']))}{EDGE}")
@@ -141,12 +145,12 @@ def vocabulary(*, alone: bool) -> Vocabulary:
     english_months = _english("months", alone)
     english_days = _english("weekdays", alone)
     months = _meanings(
-        cldr.words("months", languages),
+        cldr.words("months", f"{languages} {DISTINCT}"),
         cldr.words("short months", languages),
         english_months.items(),
         table(MONTHS).items(),
     )
-    days = _meanings(cldr.words("days", languages), table(DAYS).items())
+    days = _meanings(cldr.words("days", f"{languages} {DISTINCT}"), table(DAYS).items())
     days |= {fold(idiom): set() for idiom in listed(IDIOMS)}
     full = _meanings(
         cldr.words("weekdays", languages),

@@ -9,6 +9,7 @@ from conversations.finance.spelling import EDGE, Words, any_of, cues, listed, ta
 
 
 class Unit(StrEnum):
+    DECADE = "decade"
     YEAR = "year"
     MONTH = "month"
     PERCENT = "percent"
@@ -16,12 +17,14 @@ class Unit(StrEnum):
     """Named as a rate, but without a percent sign."""
 
 
-MONTHS_IN: dict[Unit | None, int] = {Unit.YEAR: 12, Unit.MONTH: 1}
+MONTHS_IN: dict[Unit | None, int] = {Unit.DECADE: 120, Unit.YEAR: 12, Unit.MONTH: 1}
 # CLDR has the formal names.
 UNITS = {
-    Unit.YEAR: "y yr yrs Jahren Jahres jaren jarig jarige jährige годы साल सालों 年間 年期",
+    Unit.DECADE: "decade decades década décadas",
+    Unit.YEAR: "y yr yrs Jahren Jahres jaren jarig jarige jährige годы साल सालों saal 年間 年期 "
+    "lat lata yıl yılda yıllık",
     Unit.MONTH: "mo mos mth mths mnths Monaten mensualidades mensualités महीनों "
-    "個月 ヶ月 カ月 ヵ月 ケ月 달",
+    "mahine miesięcy miesiące 個月 ヶ月 カ月 ヵ月 ケ月 달",
     Unit.PERCENT: "% pct pc per_cent per_cento pourcent porciento फीसदी 퍼센트 프로",
 }
 

@@ -29,10 +29,10 @@ def _weekdays(text: Text, today: date) -> Found:
     folded, vocabulary = text.folded, words.vocabulary(alone=text.alone)
     for match in vocabulary.weekday.finditer(folded):
         start, end = match.span()
-        is_in_full = match[0] in vocabulary.weekdays.meanings
+        is_plain = match[0] in vocabulary.weekdays.meanings or match[0] in words.PLAIN_WEEKDAYS
         if cue := words.WHICH_BEFORE.before(folded, start) or words.WHICH_AFTER.after(folded, end):
             start, end, which = min(start, cue.start), max(end, cue.end), cue.meaning
-        elif text.alone or is_in_full or words.LEADS.before(folded, start):
+        elif text.alone or is_plain or words.LEADS.before(folded, start):
             which = "latest"
         else:
             continue
