@@ -52,7 +52,7 @@ def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | N
     fields = {
         "category": category,
         "amount": total_of(amounts, words),
-        "currency": _currency(text, amounts, days),
+        "currency": _currency(text, [*amounts, *days]),
         "date": days[-1 if "change" in tone else 0].text if days else "",
     }
     if not _tells_of_one(words, fields, has_amounts=bool(amounts), has_draft=draft is not None):
@@ -72,7 +72,9 @@ def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | N
         expense.is_correction = not category
     elif draft and draft["amount"] and amounts and category:
         expense.is_another = draft["category"] not in ("", category) or "also" in tone
-    return expense if expense.fields or expense.question else None
+    # "Submit it" names no field, and is still better answered by the draft than by a model.
+    is_about_it = "claim" in names_in(text, "expense") and words.is_terse
+    return expense if expense.fields or expense.question or is_about_it else None
 
 
 def _tells_of_one(
@@ -116,13 +118,13 @@ def _governs(text: str, place: Cue, cue: Cue) -> bool:
     return place.end <= cue.start and count_words(text[place.end : cue.start]) <= 1
 
 
-def _currency(text: str, amounts: list[Figure], days: list[FoundDate]) -> str:
+def _currency(text: str, found: list[Figure | FoundDate]) -> str:
     """One that is named apart from the amount, as in "it was in euros"."""
-    taken = [range(each.start, each.end) for each in [*amounts, *days]]
+    taken = [range(each.start, each.end) for each in found]
     named = [
-        found
-        for found in find_currencies(text)
-        if not any(found.start in span for span in taken) and not _is_withdrawn(text, found.start)
+        hit
+        for hit in find_currencies(text)
+        if not any(hit.start in span for span in taken) and not _is_withdrawn(text, hit.start)
     ]
     return text[named[-1].start : named[-1].end] if named else ""
 

@@ -81,7 +81,7 @@ class DraftClaim(ExpenseTool):
         review = checks.review(draft, context.today, fill(draft, self.written, context.today))
         needed = listed([f"the {name}" for name in review.missing])
         sentences = [
-            "I have put that in the draft below.",
+            "I have put that in the draft below." if self.written else "",
             *review.objections.values(),
             f"Can you tell me {needed}?" if needed else "",
             review.warning,

@@ -119,6 +119,7 @@ def test_a_small_model_is_not_asked_to_fill_in_a_claim(ask, conversation, model)
     asking = ask(conversation, "I need to claim my hotel from yesterday").content
     assert asking.endswith("Can you tell me the amount and the currency?")
     assert ask(conversation, "£119").content.endswith("press Submit to file it.")
+    assert ask(conversation, "submit it").content == "Check it, and press Submit to file it."
     claims.submit(Claim.objects.get(), Claim.objects.get().as_text(), 0)
     assert "is submitted" in ask(conversation, "Where is my last claim?").content
     assert not model.chats
