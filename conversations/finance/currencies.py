@@ -45,7 +45,7 @@ SPOKEN = {
     "RUB": "₽ р руб рубль рубля рублей ruble rubles rouble roubles",
     "MXN ARS CLP COP PHP": "peso pesos",
     "SEK NOK DKK ISK": "kr krona kronor krone kroner",
-    "PLN": "zł zloty złotych",
+    "PLN": "zł złoty zloty złotych",
     "CZK": "Kč",
     "HUF": "Ft forint",
     "RON": "lei",
@@ -70,7 +70,7 @@ USUALLY_CLEAR = {fold(sign) for sign in [*listed(SPOKEN[DOLLARS]), "元"]}
 # Besides symbols and codes, only these stand before a number.
 LEADING = {"rs", "fr", "sfr", "kr", "rmb", "rp", "rm", "r", "s/", "tk", "रु", "人民币"}
 # Unless in capitals, these are ordinary words, as are the codes of the less used currencies.
-ORDINARY = {"won", "real", "r", "try", "cop", "rub", "soles"} | {
+ORDINARY = {"real", "r", "try", "cop", "rub"} | {
     code.lower() for code in DECIMALS if code not in cldr.NAMED_CURRENCIES
 }
 ONLY_BESIDE_A_NUMBER = set(

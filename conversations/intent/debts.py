@@ -21,8 +21,13 @@ class Debt:
     def is_same(self, other: "Debt") -> bool:
         mine, theirs = self.given.get("balance"), other.given.get("balance")
         if mine and theirs:
-            return mine.value == theirs.value or self.name.lower() == other.name.lower()
+            return mine.value == theirs.value or _plain(self.name) == _plain(other.name)
         return self.kind == other.kind or not (self.kind and other.kind)
+
+
+def _plain(name: str) -> str:
+    """A credit card is the card, and a car loan the car."""
+    return name.lower().removeprefix("credit ").removesuffix(" loan")
 
 
 def several_in(mentions: list[Mention]) -> Filling | None:
@@ -67,10 +72,10 @@ def known(question: str, newest_first: Iterable[Debt]) -> list[Debt]:
     named = cues_in(question, "debt")
     if not named:
         return [debt for debt in debts if debt.kind != "mortgage"] or debts
-    names = {question[cue.start : cue.end].lower() for cue in named}
+    names = {_plain(question[cue.start : cue.end]) for cue in named}
     kinds = {cue.name for cue in named}
     alike = [debt for debt in debts if debt.kind in kinds] or [d for d in debts if not d.kind]
-    by_name = [debt for debt in alike if debt.name.lower() in names]
+    by_name = [debt for debt in alike if _plain(debt.name) in names]
     return by_name if len(by_name) == len(names) else alike
 
 

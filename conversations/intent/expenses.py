@@ -73,7 +73,7 @@ def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | N
     elif draft and draft["amount"] and amounts and category:
         expense.is_another = draft["category"] not in ("", category) or "also" in tone
     # "Submit it" names no field, and is still better answered by the draft than by a model.
-    is_about_it = "claim" in names_in(text, "expense") and words.is_terse
+    is_about_it = draft and "claim" in names_in(text, "expense") and words.is_terse
     return expense if expense.fields or expense.question or is_about_it else None
 
 

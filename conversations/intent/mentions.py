@@ -24,6 +24,7 @@ ACROSS_A_JOIN = 3
 ACROSS_A_PAUSE = 10
 # A word for any debt says less than one for a certain kind, and "gross" outweighs "salary".
 VAGUENESS = {"debt": 2, "interest": 2, "gross": -2}
+MODEL_YEAR = re.compile(r"\b(?:[Mm]y|[Oo]ur|[Aa]|[Tt]he) (20[0-3]\d) [A-Z][a-z]")
 MONTHS = re.compile(r"(\d\d)m")
 PAUSE = re.compile(r"[,;!?()\n，。；、！？]|\.(?!\w)| [-–—] ")
 
@@ -58,8 +59,7 @@ class Mention:
 def mentions_in(text: str) -> list[Mention]:
     """Without those that the text corrects."""
     figures = find_figures(text) if len(text) <= MOST_CHARACTERS else []
-    names = [range(cue.start, cue.end) for cue in cues_in(text, "name")] if figures else []
-    figures = [each for each in figures if not any(each.start in name for name in names)]
+    figures = [figure for figure in figures if not _is_a_name(text, figure)]
     if not 0 < len(figures) <= MOST_FIGURES:
         return []
     return _standing(text, _described(text, _with_short_term(figures)))
@@ -81,6 +81,15 @@ def distance(text: str, cue: Cue, figure: Figure) -> int:
     )
     pauses = len(PAUSE.findall(between))
     return count_words(between) + ACROSS_A_JOIN * is_parted + ACROSS_A_PAUSE * pauses
+
+
+def _is_a_name(text: str, figure: Figure) -> bool:
+    if figure.signs or figure.kind != Kind.AMOUNT:
+        return False
+    around = text[max(figure.start - 12, 0) : figure.end + 12]
+    return any(
+        figure.text in around[cue.start : cue.end] for cue in cues_in(around, "name")
+    ) or any(figure.text == year for year in MODEL_YEAR.findall(around))
 
 
 def _with_short_term(figures: list[Figure]) -> list[Figure]:

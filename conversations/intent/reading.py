@@ -12,6 +12,7 @@ from conversations.intent.filling import Filling, Given
 from conversations.intent.mentions import Mention, foremost, mentions_in
 from conversations.intent.recipes import BUDGET, LOAN, PAYMENT, PAYOFF, SAVINGS, TRANSFER, Recipe
 from conversations.intent.words import Words
+from conversations.memory.clauses import Clause
 
 EARLIER_MESSAGES = 10
 
@@ -24,7 +25,9 @@ def read(recipe: Recipe, words: Words) -> tuple[Filling, list[Mention]]:
         filling = Filling(recipe)
         if recipe == TRANSFER and "free" in names_in(words.message, "rate"):
             filling.given["fee_percent"] = Given(Decimal(0), "no fee")
-        left = filling.place(words.mentions)
+        own = [each for each in words.mentions if not (recipe == BUDGET and each.clause.of_another)]
+        left = filling.place(sorted(own, key=lambda each: _way_to_a_rate(each, own)))
+        left += [each for each in words.figures if each not in own]
         # "My old card is at 22%" only sounds as if it were past.
         past = [each for each in words.all_mentions if each not in words.mentions]
         filling.place([each for each in past if not each.clause.of_another], filling.missing)
@@ -37,6 +40,13 @@ def read(recipe: Recipe, words: Words) -> tuple[Filling, list[Mention]]:
     if recipe in (LOAN, PAYOFF) and "nothing" in words.tone and len(filling.debts) == 1:
         filling.given.setdefault(filling.slots[1].name, Given(Decimal(0), "no interest"))
     return filling, [each for each in left if not each.is_small_number]
+
+
+def _way_to_a_rate(mention: Mention, mentions: list[Mention]) -> int:
+    """Of two terms, the one that is said beside a rate is the sum's."""
+    rates = [each.figure.start for each in mentions if each.kind == Kind.RATE]
+    ways = (abs(mention.figure.start - start) for start in rates)
+    return min(ways, default=0) if mention.kind == Kind.TERM else 0
 
 
 def completed(filling: Filling, words: Words, last: Filling | None) -> Filling:
@@ -72,7 +82,17 @@ def sources(words: Words) -> Iterator[tuple[str, list[Mention], bool]]:
     for text in words.facts:
         yield text, mentions_in(text), True
     for text in words.recalled:
-        yield text, [each for each in mentions_in(text) if each.clause.is_own_fact], True
+        yield (
+            text,
+            foremost([each for each in mentions_in(text) if _holds(each.clause, words)]),
+            True,
+        )
+
+
+def _holds(clause: Clause, words: Words) -> bool:
+    """What was only supposed counts for a question about "the offer"."""
+    is_unreal = clause.negated or clause.asked or (clause.supposed and "offer" not in words.tone)
+    return not (clause.of_another or is_unreal)
 
 
 def _from_debts(filling: Filling, words: Words, last: Filling | None) -> Filling:

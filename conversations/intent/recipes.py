@@ -10,7 +10,7 @@ AMOUNT, RATE, TERM = Kind.AMOUNT, Kind.RATE, Kind.TERM
 # From here up, rates are alike: any of them may be a card's.
 HIGH_RATE = 12
 # Figures with these roles are background to most sums, and count against none.
-ASIDES = {"income", "cost", "needs", "other", "gross", "limit", "price", "saved"}
+ASIDES = {"income", "cost", "needs", "other", "gross", "limit", "original", "price", "saved"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ LOAN = Recipe(
             "amount",
             AMOUNT,
             "the amount that you borrow",
-            ("debt", "", "price", "payment"),
+            ("debt", "", "original", "price", "payment"),
             of_debt="balance",
         ),
         APR,

@@ -67,20 +67,21 @@ def _is_possible(
     own: Filling, left: list[Mention], topics: set[str], *, is_asked_for: bool
 ) -> bool:
     if own.recipe == BUDGET:
-        return is_asked_for and not any(each.kind == Kind.RATE for each in left)
+        return is_asked_for and not any(each.figure.kind == Kind.RATE for each in left)
     if own.recipe == TRANSFER:
         has_an_offer = len(own.given.keys() & {"fee_percent", "promo_apr", "promo_months"}) > 1
         if "transfer" in topics:
             return has_an_offer or "debt" in topics
         return has_an_offer and {"promo_apr", "apr"} <= own.given.keys()
-    return not topics - {"income"} or bool(topics.intersection(own.recipe.topics))
+    is_on_topic = not topics - {"income"} or bool(topics.intersection(own.recipe.topics))
+    return is_on_topic or (is_asked_for and not own.missing)
 
 
 def _asks_about_pay(words: Words) -> bool:
-    has_pay = any(each.role == "income" for each in words.mentions)
-    if not has_pay or "question" not in words.tone or words.wants_talk:
+    roles = {each.role for each in words.mentions}
+    if "income" not in roles or "question" not in words.tone or words.wants_talk:
         return False
-    return words.nearest(words.question, table("examples")) == BUDGET.kind
+    return "needs" in roles or words.nearest(words.question, table("examples")) == BUDGET.kind
 
 
 def _best(candidates: list[Candidate], words: Words) -> Candidate | None:

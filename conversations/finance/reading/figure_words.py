@@ -24,6 +24,7 @@ UNITS = {
     Unit.YEAR: "y yr yrs Jahren Jahres jaren jarig jarige jährige годы साल सालों saal 年間 年期 "
     "lat lata yıl yılda yıllık",
     Unit.MONTH: "mo mos mth mths mnths Monaten mensualidades mensualités महीनों "
+    "payments instalments installments cuotas parcelas Monatsraten "
     "mahine miesięcy miesiące 個月 ヶ月 カ月 ヵ月 ケ月 달",
     Unit.PERCENT: "% pct pc per_cent per_cento pourcent porciento फीसदी 퍼센트 프로",
 }
