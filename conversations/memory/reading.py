@@ -190,6 +190,8 @@ class Reading:
             self._name = self._name_in(phrase)
         elif self._is_borrowed and not phrase.has("likewise"):
             self._name = None
+        elif phrase.aspect and not (self._name and self._name.nature in BEARS_INTEREST):
+            self._name = Name(phrase.aspect.name) if phrase.has("having") else None
         name, self._is_borrowed = self._name, False
         if name is None or (not name.words and phrase.has("having") and not self._corrects):
             return False

@@ -29,6 +29,7 @@ def read(text):
         ("my savings account pays 3% a year", "savings: 3% a year"),
         ("I want to save 20k for a house", "house savings goal: 20k for a house"),
         ("I'm 34 and I earn 60k", "age: 34; income: 60k"),
+        ("I earn 9000 and my instalment is 250", "income: 9000; instalment: 250"),
         ("my commute costs 140 a month", "commute: 140 a month"),
         ("rent is 1200, no wait 1300", "rent: 1300"),
         ("my salary isn't 70k, it's 75k", "salary: 75k"),
@@ -49,6 +50,9 @@ def test_the_users_own_figures_are_read(text, expected):
     [
         "My brother earns 90k and owes 4000 on his card",
         "suppose my rent is 2000",
+        "Let's say I make 100k",
+        "I heard rent in Leeds is 900",
+        "my landlord wants to raise the rent to 1600",
         "I don't have 5000 in savings",
         "I used to earn 90k",
         "Is my rent 1200?",
