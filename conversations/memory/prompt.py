@@ -7,6 +7,7 @@ from conversations.llm.messages import ChatMessage, Role, ToolSpec
 from conversations.memory import notes
 from conversations.memory.budget import Budget
 from conversations.memory.notes import Excerpt, Fact, Summary
+from conversations.memory.sifting import is_a_look_up
 
 CUT_MARK = "\n[… shortened …]\n"
 
@@ -70,10 +71,15 @@ class Prompt:
             "window": [message for turn in self.turns for message in turn.sent],
             **_note("new_facts", "user", notes.listed(notes.NEW_FACTS, self.new_facts)),
             **_note("open_work", "user", self.open_work),
-            **_note("recall", "user", notes.quoted(self.recall, self.today)),
+            **_note("recall", "user", self._recalled()),
             "question": [ChatMessage("user", self.question)],
             **({"rounds": list(self.rounds)} if self.rounds else {}),
         }
+
+    def _recalled(self) -> str:
+        if {excerpt.role for excerpt in self.recall} == {"user"} and is_a_look_up(self.question):
+            return notes.reminded(self.recall)
+        return notes.quoted(self.recall, self.today)
 
     def tokens(self, budget: Budget) -> dict[str, int]:
         tokens = {name: budget.cost(messages) for name, messages in self.layers().items()}

@@ -18,30 +18,36 @@ from conversations.memory.reading import Reading, Told
 from conversations.memory.subjects import Thing, thing_of
 
 
+LONGEST_LOOK_UP = 200
+
+
 def sifted(excerpts: Sequence[Excerpt], question: str, facts: Sequence[Fact]) -> list[Excerpt]:
     held = {excerpt: numbers(excerpt.text) for excerpt in excerpts}
-    asked = Phrase(question, 0, [], language_of(question))
-    if not any(held.values()) or asked.has("earlier"):
+    if not any(held.values()) or language_of(question)["earlier"].search(question):
         return list(excerpts)
     current = {number for fact in facts for number in numbers(fact.value)}
     replaced = _replaced((each for each in excerpts if held[each]), facts) - current
-    is_a_look_up = _asks_for_own_figure(asked)
+    looks_up = is_a_look_up(question)
+    wants_own = looks_up and not any(c.of_another or c.supposed for c in clauses(question))
 
     def misleads(excerpt: Excerpt) -> bool:
         if excerpt.role != "user":
-            return is_a_look_up or not replaced.isdisjoint(held[excerpt])
+            return looks_up or not replaced.isdisjoint(held[excerpt])
         own = _own_numbers(excerpt.text)
-        return (is_a_look_up and not own) or bool(own & replaced and own <= replaced | current)
+        is_stale = own & replaced and own <= replaced | current
+        return bool(is_stale or (wants_own and held[excerpt] and not own))
 
-    return [excerpt for excerpt in excerpts if not (held[excerpt] and misleads(excerpt))]
+    return [excerpt for excerpt in excerpts if not misleads(excerpt)]
 
 
-def _asks_for_own_figure(question: Phrase) -> bool:
-    parts = clauses(question.text)
-    if any(part.of_another or part.supposed for part in parts) or question.has("advice"):
+def is_a_look_up(question: str) -> bool:
+    """It may well ask for a figure that the user once gave."""
+    if len(question) > LONGEST_LOOK_UP:
         return False
-    is_about_money = question.topics or question.has(*VERBS)
-    return bool(is_about_money) and question.has("own") and not find_figures(question.text)
+    asked = Phrase(question, 0, [], language_of(question))
+    is_about_money = asked.mentions or asked.has(*VERBS, "how_much")
+    is_personal = asked.has("own", "relatives") and not asked.has("advice")
+    return bool(is_about_money) and is_personal and not find_figures(question)
 
 
 def _own_numbers(text: str) -> set[Decimal]:

@@ -22,8 +22,8 @@ def kept(question, *texts, facts=()):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("What is my rent?", [0, 4]),
-        ("What is my sister's rent?", [0, 1, 2, 3, 4]),
+        ("What is my rent?", [0]),
+        ("What is my sister's rent?", [0, 1, 2]),
         ("What rent did you suggest for me?", [0, 1, 2, 3, 4]),
         ("Tell a joke", [0, 1, 2, 3, 4]),
     ],
