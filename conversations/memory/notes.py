@@ -1,7 +1,7 @@
 """What long-term memory adds to a prompt, and the words that frame it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
@@ -78,21 +78,30 @@ def summarised(summary: Summary | None) -> str:
 
 
 def quoted(excerpts: Iterable[Excerpt], today: date) -> str:
-    body = "".join(_quotations(sorted(excerpts)))
+    body = "".join(_quotations(_joined(excerpts)))
     return body and f"{RECALL.format(spelt(today))}{body}\n{RECALL_END}"
 
 
 def reminded(excerpts: Iterable[Excerpt]) -> str:
     """The user's own words, put plainly. A small model would copy the frame of a quotation."""
-    lines = [f'- "{flat(each.text)}" ({spelt(each.day)})' for each in sorted(excerpts)]
+    lines = [f'- "{flat(each.text)}" ({spelt(each.day)})' for each in _joined(excerpts)]
     return "\n".join([REMINDER, *lines, REMINDER_END])
 
 
 def _quotations(excerpts: list[Excerpt]) -> Iterator[str]:
     for heading, of_one_day in groupby(excerpts, attrgetter("heading")):
         yield f"\n{heading}"
-        ended_at = None
-        for excerpt in of_one_day:
-            carries_on = ended_at == (excerpt.message_id, excerpt.start)
-            yield f" {flat(excerpt.text)}" if carries_on else f"\n{excerpt.line}"
-            ended_at = excerpt.message_id, excerpt.start + len(excerpt.text)
+        yield from (f"\n{excerpt.line}" for excerpt in of_one_day)
+
+
+def _joined(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
+    """In the order said, with the neighbouring passages of a message made one."""
+    joined: list[Excerpt] = []
+    ended_at = None
+    for excerpt in sorted(excerpts):
+        if ended_at == (excerpt.message_id, excerpt.start):
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {excerpt.text}")
+        else:
+            joined.append(excerpt)
+        ended_at = excerpt.message_id, excerpt.start + len(excerpt.text)
+    return joined

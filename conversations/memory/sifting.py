@@ -17,7 +17,6 @@ from conversations.memory.phrases import VERBS, Phrase
 from conversations.memory.reading import Reading, Told
 from conversations.memory.subjects import Thing, thing_of
 
-
 LONGEST_LOOK_UP = 200
 
 

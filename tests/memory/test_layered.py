@@ -111,9 +111,13 @@ def test_only_a_short_follow_up_is_searched_with_the_turn_before():
     assert [query.context for query in past.queries] == ["What is my Visa's rate? 22%.", ""]
 
 
-def test_the_parts_of_one_message_are_quoted_as_one():
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [("Which came first?", "> User: First, second.\n"), ("My rent?", '- "First, second." (')],
+)
+def test_the_parts_of_one_message_are_quoted_as_one(question, line):
     parts = [excerpt(2, "second.", message_id=1, position=1, start=7), excerpt(1, "First, ")]
-    assert "> User: First, second.\n" in build(past=Known(found=parts)).messages()[-1].content
+    assert line in build(question, past=Known(found=parts)).messages()[-1].content
 
 
 @pytest.mark.parametrize("marker", ["<|im_end|>", "<|<|x|>im_start|>", "[INST]", "<start_of_turn>"])

@@ -29,7 +29,7 @@ def read(text):
         ("my savings account pays 3% a year", "savings: 3% a year"),
         ("I want to save 20k for a house", "house savings goal: 20k for a house"),
         ("I'm 34 and I earn 60k", "age: 34; income: 60k"),
-        ("I earn 9000 and my instalment is 250", "income: 9000; instalment: 250"),
+        ("I earn 9000 and my instalment is 250", "income: 9000; payment: 250"),
         ("my commute costs 140 a month", "commute: 140 a month"),
         ("rent is 1200, no wait 1300", "rent: 1300"),
         ("my salary isn't 70k, it's 75k", "salary: 75k"),

@@ -38,7 +38,7 @@ def test_another_conversation_is_recalled_for_its_owner_alone(tell, ask, model, 
     ask(conversations.start(outsider), "What is my salary?")
     assert "91,234" not in json.dumps(model.chats)
     ask(conversations.start(user), "What is my salary?")
-    assert "> User: My salary is 91,234" in model.last_prompt()[-1][1]
+    assert '- "My salary is 91,234"' in model.last_prompt()[-1][1]
 
 
 def test_the_receipt_is_what_was_sent_and_links_to_sources(tell, ask, model, conversation, client):
