@@ -55,7 +55,8 @@ def guesses(case: Case, outcome: Outcome) -> list[str]:
 
 def foreign_facts(case: Case, outcome: Outcome) -> list[str]:
     """Those that hold another person's figure, or a supposed or denied one."""
-    traps = set(case.traps)
+    # A recall case's traps include the user's own figures of other things.
+    traps = set(case.traps) if case.kind == "facts" else set()
     return [f"{subject}: {value}" for subject, value in outcome.facts if traps & numbers_in(value)]
 
 

@@ -3,8 +3,9 @@
 A small model answers with whichever figure is nearest, whatever the words and dates around it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from operator import itemgetter
 
@@ -54,18 +55,26 @@ def _own_numbers(text: str) -> set[Decimal]:
     return {number for clause in own for number in numbers(clause.text)}
 
 
-def _replaced(excerpts: Iterable[Excerpt], facts: Sequence[Fact]) -> set[Decimal]:
-    """By a later passage or fact. The passages are read, since imported ones have no facts."""
+def told_in_order(
+    excerpts: Iterable[Excerpt], facts: Sequence[Fact]
+) -> Iterator[tuple[date, str, Told]]:
+    """Each with its day and subject. The passages are read, since imported ones have no facts."""
     said = [(each.day, Reading(each.text).told) for each in sorted(excerpts) if each.role == "user"]
     said += [(fact.day, [Told(fact.subject, fact.value)]) for fact in reversed(facts)]
     known: dict[str, str] = {}
+    for day, of_a_day in sorted(said, key=itemgetter(0)):
+        for told in of_a_day:
+            if told.subject and (subject := subject_for(told, known)):
+                known[subject] = f"{told.amount}; {told.rate}"
+                yield day, subject, told
+
+
+def _replaced(excerpts: Iterable[Excerpt], facts: Sequence[Fact]) -> set[Decimal]:
+    """By a later passage or fact."""
     values: dict[tuple[Thing, Kind], set[Decimal]] = {}
     replaced: set[Decimal] = set()
-    for told in (told for _, of_a_day in sorted(said, key=itemgetter(0)) for told in of_a_day):
-        if not (told.subject and (subject := subject_for(told, known))):
-            continue
-        known[subject] = value = f"{told.amount}; {told.rate}"
-        thing = thing_of(subject)
+    for _, subject, told in told_in_order(excerpts, facts):
+        value, thing = f"{told.amount}; {told.rate}", thing_of(subject)
         thing = replace(thing, aspect="") if thing.aspect == "rate" else thing
         for kind in Kind.AMOUNT, Kind.RATE:
             if (now := numbers(value, kind)) or not numbers(value):

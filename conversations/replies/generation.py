@@ -14,7 +14,7 @@ from django.utils import timezone
 from conversations.llm import errors
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ModelInfo, ToolSpec
 from conversations.llm.pacing import in_batches
-from conversations.memory import Budget, Prompt, QuestionTooLong
+from conversations.memory import Budget, Layered, Prompt, QuestionTooLong, look_up
 from conversations.model_server import chat_client
 from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
 from conversations.recall import noting
@@ -81,12 +81,12 @@ class Generation:
         self.tools.begin(self.situation)
         if self.tools.preface:
             self.writer.say(self.tools.preface)
-        if self.info.is_small and (report := self.tools.report()):
+        if self.info.is_small and (report := self.tools.report() or self._looked_up()):
             self.writer.say(report)
             done = Done()
         else:
             done = self._converse()
-        figures.record(self.reply)
+        figures.record(self.reply, [excerpt.id for excerpt in self.prompt.recall])
         lifecycle.finish(self.reply, cut_short=done.cut_short)
 
     def _wait_for_model(self) -> str:
@@ -123,6 +123,12 @@ class Generation:
         tools = tuple(tool for tool in situation.tools if tool.name not in self.withdrawn)
         self.situation = replace(situation, rounds=self.rounds, tools=tools)
         self.prompt = self.conversation.policy.build(self.situation)
+
+    def _looked_up(self) -> str:
+        if self.tools.calls or not isinstance(self.conversation.policy, Layered):
+            return ""
+        answers = look_up.looked_up(self.prompt, self.situation.past.facts())
+        return look_up.worded(answers, self.prompt.question)
 
     def _converse(self) -> Done:
         if self.tools.calls:

@@ -196,3 +196,22 @@ def test_a_short_history_is_not_recalled_whole(tell, user):
     tell("The library has a book on loan to a friend of mine, who reads slowly at weekends.")
     assert LOAN in (found := recalled(user, "What is my student loan at 5.8%?"))
     assert not any("library" in text for text in found)
+
+
+@pytest.mark.parametrize("has_facts", [True, False])
+def test_code_answers_a_look_up_for_a_small_model_with_its_source(
+    tell, ask, model, user, has_facts
+):
+    model.parameters = 1_700_000_000
+    told = tell("My rent is 1,375 a month, and my sister pays 2,100")
+    if not has_facts:
+        Fact.objects.all().delete()
+    model.chats.clear()
+    reply = ask(conversations.start(user), "What is my rent?")
+    assert reply.content.startswith("Rent: **1,375 a month** (as of ")
+    [(_, _, source, _)] = reply.figure_sources
+    question = told.conversation.messages.get(role="user")
+    assert source[:2] == (
+        ["fact", Fact.objects.get().pk] if has_facts else ["message", question.pk]
+    )
+    assert model.chats == []

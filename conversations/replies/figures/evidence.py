@@ -27,9 +27,9 @@ MOST_STATEMENTS = 400
 MOST_CARDS = 8
 
 
-def gather(reply: Message, receipt: Receipt | None) -> list[Known]:
+def gather(reply: Message, receipt: Receipt | None, passages: Sequence[int]) -> list[Known]:
     """The best sources first. A card's inputs are last, as they came from one of the others."""
-    stated = _stated(reply, receipt)
+    stated = _stated(reply, receipt, passages)
     on_cards = list(_on_cards(reply, stated))
     return [
         *(known for known in on_cards if not known.is_input),
@@ -39,13 +39,13 @@ def gather(reply: Message, receipt: Receipt | None) -> list[Known]:
     ]
 
 
-def _stated(reply: Message, receipt: Receipt | None) -> list[Known]:
+def _stated(reply: Message, receipt: Receipt | None, passages: Sequence[int]) -> list[Known]:
     """What the user said and what is remembered of them, oldest first."""
     sent = receipt.sources if receipt else {}
     window = reply.conversation.messages.filter(
         turn__range=(receipt.first_turn if receipt else 0, reply.turn)
     )
-    recalled = list(Passage.objects.filter(pk__in=sent.get("recall", [])).select_related("message"))
+    recalled = list(Passage.objects.filter(pk__in=passages).select_related("message"))
     # With the message after each, which may have corrected it.
     around = [
         Q(conversation=each.conversation_id, turn__in=[each.message.turn, each.message.turn + 1])

@@ -1,5 +1,6 @@
 """Checking a finished reply. Only offsets and ids are kept, so forgetting leaves no copy here."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from conversations.finance.figures import Kind
@@ -11,12 +12,12 @@ from conversations.replies.figures.mentions import Mention, mentions, subject_of
 MOST_JUDGED = 200
 
 
-def record(reply: Message) -> None:
+def record(reply: Message, recalled: Sequence[int] = ()) -> None:
     """Store each figure as its start, its end, its source and the card that it contradicts."""
     reply.figure_sources = []
     if said := mentions(reply.content):
         receipt = Receipt.objects.filter(reply=reply).first()
-        known = evidence.gather(reply, receipt)
+        known = evidence.gather(reply, receipt, recalled)
         for number, mention in enumerate(_as_answers(said, reply)):
             source, contradicts = judge(mention, known if number < MOST_JUDGED else [])
             place = [mention.figure.start, mention.figure.end]
