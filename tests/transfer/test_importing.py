@@ -86,7 +86,7 @@ def test_later_export_brings_only_what_has_changed(user, outsider, conversation,
     chat.retry(reply)
     generation.answer_waiting()
     ask(conversation, "Three")
-    forgetting.forget_facts(Fact.objects.filter(pk=secret.pk))
+    forgetting.forget_facts(secret.versions())
 
     assert imported(outsider, exported(user)) == ids
     assert without_ids(exported(outsider)) == without_ids(exported(user))
@@ -95,7 +95,7 @@ def test_later_export_brings_only_what_has_changed(user, outsider, conversation,
 def test_later_export_forgets_a_second_fact_of_one_message(user, outsider, conversation, ask):
     reply = ask(conversation, "My secret is 77, I have a dog, and I rent")
     secret, pet, _ = (remember(reply, subject, "x") for subject in ["secret", "pet", "home"])
-    forgetting.forget_facts(Fact.objects.filter(pk=secret.pk))
+    forgetting.forget_facts(secret.versions())
     imported(outsider, exported(user))
     forgetting.forget_facts(Fact.objects.filter(pk=pet.pk))
 
