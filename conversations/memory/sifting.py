@@ -50,6 +50,12 @@ def is_a_look_up(question: str) -> bool:
     return bool(is_about_money) and is_personal and not find_figures(question)
 
 
+def only_tells(message: str) -> bool:
+    """It gives figures of the user's own, and asks for nothing."""
+    said = clauses(message)
+    return all(c.is_own_fact and numbers(c.text) for c in said) and bool(Reading(message).told)
+
+
 def _own_numbers(text: str) -> set[Decimal]:
     own = [c for c in clauses(text) if not (c.of_another or c.supposed or c.negated)]
     return {number for clause in own for number in numbers(clause.text)}

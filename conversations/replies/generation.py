@@ -15,6 +15,7 @@ from conversations.llm import errors
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ModelInfo, ToolSpec
 from conversations.llm.pacing import in_batches
 from conversations.memory import Budget, Layered, Prompt, QuestionTooLong, look_up
+from conversations.memory.sifting import only_tells
 from conversations.model_server import chat_client
 from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
 from conversations.recall import noting
@@ -134,6 +135,9 @@ class Generation:
         if self.tools.calls:
             # Code has answered what the question's figures would have brought schemas for.
             self._go_on(offered(self.assistant, "", is_small=self.info.is_small))
+        elif self.info.is_small and only_tells(self.prompt.question):
+            # With nothing to answer, it would carry on the quotations with figures of its own.
+            self.prompt = replace(self.prompt, recall=())
         done = self._generate()
         while self.calls and not self.tools.is_over:
             self.tools.answer(self.calls, self.situation)

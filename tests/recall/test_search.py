@@ -215,3 +215,19 @@ def test_code_answers_a_look_up_for_a_small_model_with_its_source(
         ["fact", Fact.objects.get().pk] if has_facts else ["message", question.pk]
     )
     assert model.chats == []
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message", "recalls"),
+    [
+        (1_700_000_000, "My student loan is now 17,000 at 5.8%.", False),
+        (1_700_000_000, "My student loan is now 17,000. Is that good progress?", True),
+        (8_000_000_000, "My student loan is now 17,000 at 5.8%.", True),
+    ],
+)
+def test_a_small_model_is_shown_no_passages_when_it_is_only_told_figures(
+    tell, ask, model, user, parameters, message, recalls
+):
+    model.parameters = parameters
+    tell(LOAN)
+    assert bool(ask(conversations.start(user), message).receipt.sources.get("recall")) == recalls
