@@ -108,13 +108,14 @@ def _said_since(day: date, prompt: Prompt) -> list[str]:
 
 
 def _changes(texts: list[str], wanted: Thing) -> list[str]:
-    """The user's statements that may have corrected it."""
+    """The user's statements that may have corrected it, which a plan on the side does not."""
     found = []
     for text in texts:
         whole = Phrase(text, 0, [], language_of(text))
         is_about_it = any(each.topic == wanted.topic for each in whole.topics)
         if is_about_it or (whole.has("corrects") and not whole.topics):
-            found += [clause.text for clause in clauses(text) if clause.is_own_fact]
+            own = [Phrase(c.text, 0, [], whole.language) for c in clauses(text) if c.is_own_fact]
+            found += [each.text for each in own if each.topics or not each.has("wanted")]
     return found
 
 

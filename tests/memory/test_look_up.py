@@ -97,3 +97,8 @@ def test_a_change_that_code_could_not_read_is_left_to_the_model():
     assert subjects("What is my rent?", recall=said(change)) == []
     assert subjects("What is my rent?", turns=(Turn.of(1, change, "I see."),)) == []
     assert subjects("What is my salary?", recall=said(change)) == ["salary"]
+
+
+def test_a_plan_beside_the_figure_is_no_change():
+    told = said("My car loan is 8,000. I want to pay 400 a month.")
+    assert subjects("What is my car loan?", recall=told) == ["car loan"]
