@@ -15,6 +15,8 @@ from conversations.text import listed
 
 # A new figure corrects an old one only if it is within this many times of it.
 SAME_ORDER = 12
+# From here up, pay that is given without a period may well be a year's.
+YEARLY_PAY = 20_000
 NUMBER = re.compile(r"(\d{1,13}(?:\.\d{1,8})?)%?")
 
 
@@ -186,6 +188,10 @@ class Filling:
         given = Given.of(mention)
         if slot.kind == Kind.TERM and mention.kind != Kind.TERM:
             given = replace(given, value=given.value * slot.months_per_unit)
+        if slot.name == "income" and not mention.period and given.value >= YEARLY_PAY:
+            pay = given.wrote
+            doubt = f"Do you take home “{pay} a month” or “{pay} a year”? Write it that way."
+            given = replace(given, doubt=given.doubt or doubt)
         self.given[slot.name] = given
         left.remove(mention)
 

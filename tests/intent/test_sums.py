@@ -68,6 +68,10 @@ def brief(filling):
         (["how lnog to pay off 3000 at 20%, 200 a mnth"], "debt_payoff 3000 20 200"),
         (["Invest 100 a month for a decade at 5%, what will I have?"], "savings_growth 100 5 120"),
         (["I take home 3,000 a month, how should I split it?"], "budget_split 3000"),
+        (["I take home 3,000, how should I split it?"], "budget_split 3000"),
+        (["I earn $96,000", "How much should I save each month?"], "budget_split 96000 ?"),
+        (["I earn $96,000. How should I split my pay?", "$96,000 a year"], "budget_split 8000"),
+        (["I earn 96,000. How should I split my pay?", "96,000 a month"], "budget_split 96000"),
         (["I earn 60k gross, how should I split my pay?"], "budget_split  ?"),
     ],
 )
