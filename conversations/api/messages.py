@@ -22,6 +22,14 @@ router = router_for("messages")
 # The worker's own verdict on a silent model should arrive before a waiting request gives up.
 EXTRA_WAIT_SECONDS = 10
 STILL_WAITING = "The reply is taking too long. It carries on: fetch the messages later to read it."
+NOTHING_SENT: dict[str, Any] = {
+    "messages": [],
+    "tokens": 0,
+    "model": "",
+    "prompt_tokens": None,
+    "reply_tokens": None,
+    "left_out": 0,
+}
 
 
 class Question(Shape):
@@ -146,7 +154,10 @@ def retry_reply(request: Request, session_id: UUID, message_id: int) -> Status:
     "/sessions/{session_id}/messages/{message_id}/receipt", response=answers({200: ReceiptShape})
 )
 def get_receipt(request: Request, session_id: UUID, message_id: int) -> dict[str, Any]:
-    receipt = ownership.receipt(request.auth, get_message(request, session_id, message_id).pk)
+    reply = get_message(request, session_id, message_id)
+    if reply.figure_sources is not None and not hasattr(reply, "receipt"):  # Code wrote it.
+        return NOTHING_SENT
+    receipt = ownership.receipt(request.auth, reply.pk)
     reading = receipts.read(receipt)
     return {
         "messages": reading.prompt.messages(),

@@ -94,6 +94,15 @@ def test_newest_page_comes_first_in_reading_order(api, path, conversation, ask, 
     assert earlier["next"] is None
 
 
+def test_a_reply_that_code_wrote_has_an_empty_receipt(api, path, conversation, ask, model):
+    model.parameters = 1_700_000_000
+    reply = ask(conversation, "Payment on a 300k mortgage over 30 years?")
+
+    receipt = api.call("GET", f"{path}/{reply.pk}/receipt").json()
+
+    assert (model.chats, receipt["messages"], receipt["tokens"]) == ([], [], 0)
+
+
 def test_preview_and_receipt_agree_with_what_is_sent(api, path, conversation, ask, model):
     ask(conversation, "I earn 95,000")
 

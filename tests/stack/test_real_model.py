@@ -43,8 +43,8 @@ def test_figures_are_remembered_for_their_owner_alone(stack):
     messages = start_conversation(owner)
     send(owner, messages, "I earn $95,000 and owe $12,000 at 22% APR")
     send(owner, messages, "What should I pay off first?")
-    third = sent(owner, messages, "How much should I save each month?")
-    other = sent(outsider, start_conversation(outsider), "How much should I save each month?")
+    third = sent(owner, messages, "What advice do you have for me?")
+    other = sent(outsider, start_conversation(outsider), "What advice do you have for me?")
     for figure in ["$95,000", "$12,000", "22% APR"]:
         assert figure in third
         assert figure not in other
