@@ -1,0 +1,152 @@
+"""Some of everything that Advisor stores. `record` runs this on the code of a release."""
+
+import json
+from datetime import timedelta
+
+from django.contrib.auth.models import Group, Permission, User
+from django.test import Client
+from django.utils import timezone
+
+from conversations.background.chores import do_chores
+from conversations.finance.calculators import CALCULATORS
+from conversations.memory import MessageWindow, TokenWindow
+from conversations.models import Assistant, ExpensePolicy, Invitation, ModelStatus, Pulse, Setback
+from conversations.recall import index
+from conversations.replies import generation
+from conversations.services import (
+    accounts,
+    calculations,
+    chat,
+    claims,
+    conversations,
+    memory,
+    time_zones,
+)
+from tests.support import chores
+from tests.support.scripted import Refuse, Say, calling, thinking
+
+PASSWORD = "correct horse battery"
+FACTS = [
+    ("rent", "1200", "My rent is 1200"),
+    ("rent", "1450", "My rent is now 1450"),
+    ("savings", "7731", "My savings are 7731"),
+]
+CARDS = {
+    "loan_payment": {"amount": 300000, "apr": 6.5, "years": 30},
+    "debt_payoff": {"debts": [{"balance": 12000, "apr": 22}], "monthly_payment": 400},
+    "balance_transfer": {
+        "balance": 5000,
+        "apr": 24,
+        "monthly_payment": 300,
+        "fee_percent": 3,
+        "promo_months": 12,
+    },
+    "savings_growth": {"initial": 1000, "monthly": 200, "apr": 4, "years": 10},
+    "budget_split": {"income": 4000},
+}
+
+
+def fill(model):
+    """Returns the API token of `ada`, who owns nearly all of it."""
+    model.capabilities += ["tools", "thinking"]
+    model.structured = _take_notes
+    ada = User.objects.create_superuser("ada", "ada@example.org", PASSWORD)
+    bo = User.objects.create_user("bo", password=PASSWORD, is_staff=True)
+
+    def ask(conversation, text, *replies):
+        model.script.clear()
+        model.will(*replies)
+        reply = chat.send(conversation, text)
+        generation.answer_waiting()
+        return reply
+
+    _administer(ada, bo)
+    _remember(ada, ask)
+    _chat(ada, ask)
+    _calculate(ada, ask)
+    _claim(ada, bo, ask)
+    memory.set_remembers(bo, False)
+    ask(conversations.start(bo, "coach"), "My greyhound is called Biscuit.")
+    index.catch_up()
+    chat.send(conversations.start(bo), "This one is still waiting.")
+    return accounts.create_token(ada, "Laptop")
+
+
+def _take_notes(request):
+    if chores.is_for_a_summary(request):
+        return Say([json.dumps({"summary": "They spoke of plain words."})])
+    said = request["messages"][-1]["content"]
+    return chores.reports(*(fact for fact in FACTS if fact[2] in said))(request)
+
+
+def _administer(ada, bo):
+    approvers = Group.objects.create(name="Approvers")
+    approvers.permissions.add(Permission.objects.get(codename="decide_claim"))
+    bo.groups.add(approvers)
+    bo.user_permissions.add(Permission.objects.get(codename="pay_claim"))
+    Assistant.objects.create(
+        slug="coach", name="Coach", system_prompt="Be brief.", openers="Hi", tools=["loan_payment"]
+    )
+    ExpensePolicy.objects.update(max_age_days=120)
+    accounts.issue(Invitation(note="For Cy"))
+    time_zones.choose(ada, "Asia/Shanghai")
+    browser = Client()
+    browser.post("/login", {"username": "mallory", "password": "guess"})
+    browser.post("/login", {"username": "ada", "password": PASSWORD})
+    browser.get(f"/admin/conversations/conversation/{conversations.start(bo).pk}/transcript/")
+    Pulse.objects.create(pk=1, at=timezone.now() - timedelta(hours=1))
+    Setback.record("embed:retired")
+    ModelStatus.objects.create(name="retired", state="unavailable", detail="It was not found.")
+
+
+def _remember(user, ask):
+    conversation = conversations.start(user)
+    for *_, quote in FACTS:
+        ask(conversation, f"{quote}.")
+    ask(conversation, "Our narrowboat is moored at Zürich 💶, 房租 aside.", "**Lovely.**")
+    long = conversations.start(user)
+    chores.fill(long, 16)
+    ask(long, "Go on")
+    do_chores()
+    memory.pin_fact(user.facts.current().get(subject="rent"), True)
+    memory.forget_fact(user.facts.get(subject="savings"))
+    goal = memory.add_fact(user, conversation.assistant, "Goal", "A cottage")
+    memory.edit_fact(goal, "A cottage by the sea")
+    ask(conversations.start(user), "Where is our narrowboat moored?")
+
+
+def _chat(user, ask):
+    conversation = conversations.start(user, policy=MessageWindow(max_messages=6))
+    conversations.rename(conversation, "Every kind of turn")
+    chat.retry(ask(conversation, "Regenerate this", "First try"))
+    generation.answer_waiting()
+    ask(conversation, "Edit this")
+    chat.edit(conversation.messages.get(content="Edit this"), "Edited")
+    generation.answer_waiting()
+    ask(conversation, "Think", Say([thinking("Hm."), "It is cut"], "length"))
+    ask(conversation, "Fail", Refuse(400, "bad request"))
+    chat.stop(chat.send(conversation, "Stop", "an idempotency key"))
+    ask(conversations.start(user, policy=TokenWindow(max_tokens=99), temporary=True), "Psst")
+
+
+def _calculate(user, ask):
+    conversation = conversations.start(user)
+    loan = CARDS["loan_payment"]
+    question = "What would I pay on a loan of 300000 at 6.5% over 30 years?"
+    ask(conversation, question, Say([calling("loan_payment", **loan)]), "See the card.")
+    changed = CALCULATORS["loan_payment"](**loan | {"years": 25})
+    calculations.change(conversation.calculations.get(), changed)
+    ask(conversation, "And then?", Say([calling("no_such_tool")]), "I cannot.")
+    for kind, inputs in CARDS.items():
+        calculations.add(conversation, CALCULATORS[kind](**inputs))
+
+
+def _claim(user, approver, ask):
+    conversation = conversations.start(user, "expenses")
+    taxi = {"category": "transport", "currency": "CNY", "date": "yesterday", "purpose": "Taxi"}
+    for n, decisions in enumerate([[], ["rejected"], ["approved"], ["approved", "paid"]]):
+        claim = claims.open_draft(conversation)
+        assert claims.submit(claim, taxi | {"amount": f"{20 + n}.50"}, 0).passes
+        for status in decisions:
+            claims.decide(claim, status, approver, claim.revision, "As agreed")
+    ask(conversation, "Lunch, 18 EUR", Say([calling("draft_claim", amount="18 EUR")]), "When?")

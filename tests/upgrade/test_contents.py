@@ -1,0 +1,72 @@
+"""What each release stored opens whole."""
+
+from django.contrib.auth.models import User
+
+from conversations.models import Conversation, Message
+from conversations.recall import index
+from conversations.replies import generation
+from conversations.services import conversations
+from tests.transfer.conftest import exported, imported
+from tests.upgrade import filling, looking
+from tests.upgrade.conftest import as_far_as
+
+# What a migration may change, by the start of a row's key. All else must stay as it was.
+MAY_CHANGE = {
+    "conversations.assistant 1": {"system_prompt"},  # The two that are shipped.
+    "conversations.assistant 2": {"system_prompt"},
+    "conversations.message ": {"indexed"},
+}
+
+
+def lasting(rows):
+    def fields_of(key):
+        free = [names for start, names in MAY_CHANGE.items() if key.startswith(start)]
+        return {name: rows[key][name] for name in rows[key].keys() - set().union(*free)}
+
+    return {key: fields_of(key) for key in rows}
+
+
+def kept_for_good(file):
+    return [entry for entry in file["conversations"] if not entry["temporary"]]
+
+
+def test_the_database_keeps_every_row_and_goes_on_working(upgraded, recorded, client, model, ask):
+    rows = lasting(recorded("rows"))
+    assert as_far_as(rows, looking.rows()) == rows
+
+    token, answers = recorded("api")["token"], recorded("api")["answers"]
+    index.catch_up()
+    assert as_far_as(answers, {path: looking.answer(token, path) for path in answers}) == answers
+
+    old, new = kept_for_good(recorded("export")), kept_for_good(looking.answer(token, "/export"))
+    assert as_far_as(old, new) == old
+
+    generation.answer_waiting()
+    assert Message.objects.owned_by(User.objects.get(username="bo")).latest("id").content
+
+    ada = User.objects.get(username="ada")
+    ask(conversations.start(ada), "Advise me on the narrowboat, my savings and my greyhound.")
+    prompt = str(model.last_prompt())
+    assert all(words in prompt for words in ["moored at Zürich", "1450", "by the sea"])
+    assert not any(words in prompt for words in ["7731", "Biscuit"])
+
+    login = client.post("/login", {"username": "ada", "password": filling.PASSWORD})
+    assert login.status_code == 302
+    for conversation in ada.conversations.all():
+        assert client.get(conversation.get_absolute_url()).status_code == 200
+
+    before = Conversation.objects.count(), Message.objects.count(), ada.facts.count()
+    imported(ada, recorded("export"))
+    assert (Conversation.objects.count(), Message.objects.count(), ada.facts.count()) == before
+
+
+def test_the_export_is_imported_whole(recorded, user):
+    file = recorded("export")
+
+    ids = imported(user, file)
+
+    for entry, pk in zip(file["conversations"], ids, strict=True):
+        entry["sessionId"] = pk
+    again = exported(user)
+    assert as_far_as(kept_for_good(file), kept_for_good(again)) == kept_for_good(file)
+    assert as_far_as(file["facts"], again["facts"]) == file["facts"]

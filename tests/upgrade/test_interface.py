@@ -1,0 +1,107 @@
+"""What each release offered still answers."""
+
+import os
+import runpy
+from unittest import mock
+
+import pytest
+from django.contrib.auth.models import User
+
+import advisor_site.settings
+from tests.upgrade import looking
+
+# For each setting, a value that is not its default. None of these addresses is called.
+SAMPLES = {
+    "ADVISOR_ALLOWED_HOSTS": "intranet",
+    "ADVISOR_API_KEY": "key",
+    "ADVISOR_BASE_URL": "http://chat.invalid",
+    "ADVISOR_CONTEXT_TOKENS": "4096",
+    "ADVISOR_DATABASE_POOL": "5",
+    "ADVISOR_DATA_DIR": "data",
+    "ADVISOR_EMAIL_FROM": "help@example.org",
+    "ADVISOR_EMBED_API_KEY": "other",
+    "ADVISOR_EMBED_BASE_URL": "http://embed.invalid",
+    "ADVISOR_EMBED_MODEL": "embedder",
+    "ADVISOR_EMBED_PROVIDER": "openai",
+    "ADVISOR_GRACE": "1s",
+    "ADVISOR_KEEP_ALIVE": "12h",
+    "ADVISOR_LEASE": "45s",
+    "ADVISOR_MODEL": "model",
+    "ADVISOR_MODEL_CALLS": "7",
+    "ADVISOR_OPEN_SIGNUP": "true",
+    "ADVISOR_PROVIDER": "anthropic",
+    "ADVISOR_PUBLIC_URL": "https://advisor.example.org",
+    "ADVISOR_RATE_LIMIT": "0",
+    "ADVISOR_RECALL_TOKENS": "10",
+    "ADVISOR_REPLY_TOKENS": "100",
+    "ADVISOR_RETENTION": "90d",
+    "ADVISOR_SECRET_KEY": "secret",
+    "ADVISOR_STAND_IN": "small",
+    "ADVISOR_TIMEOUT": "PT30M",
+    "ADVISOR_TOKEN_COUNTER": "words",
+    "ADVISOR_WARMING": "false",
+    "DATABASE_URL": "postgresql://user@database.invalid/name",
+    "EMAIL_URL": "smtp://mail.invalid:25",
+    "OLLAMA_HOST": "ollama.invalid",
+    "OLLAMA_NUM_PARALLEL": "3",
+    "REDIS_URL": "redis://broker.invalid",
+}
+
+
+@pytest.fixture
+def offered(recorded):
+    return recorded("interface")
+
+
+def test_pages(upgraded, offered, client):
+    client.force_login(User.objects.get(username="ada"))
+
+    for path, then in offered["pages"].items():
+        response = client.get(path)
+        assert response.resolver_match.func, path
+        assert response.status_code < 400 or response.status_code == then, path
+
+
+def test_api_operations(offered, db):
+    assert set(offered["operations"]) <= set(looking.operations())
+
+
+def test_commands_and_flags(offered):
+    for command, then in offered["commands"].items():
+        now = looking.arguments_of(command)
+        assert then.keys() <= now.keys(), command
+        assert required(now) <= required(then), command
+
+
+def test_each_setting_has_an_effect(offered, tmp_path, monkeypatch):
+    def settings_without(*names):
+        given = {name: value for name, value in SAMPLES.items() if name not in names}
+        with mock.patch.dict(os.environ, given | {"HOME": str(tmp_path)}, clear=True):
+            found = runpy.run_path(advisor_site.settings.__file__)
+        return {name: value for name, value in found.items() if name.isupper()}
+
+    monkeypatch.chdir(tmp_path)
+    for name in offered["settings"]:
+        # Mail cannot be had without a public address.
+        others = ["EMAIL_URL"] if name == "ADVISOR_PUBLIC_URL" else []
+        usual, again = settings_without(*others), settings_without(*others)
+        changed = settings_without(name, *others)
+        assert any(usual[key] == again[key] != changed.get(key) for key in usual), name
+
+
+def test_python_examples(offered):
+    for example in offered["examples"]:
+        exec(example, {"__name__": __name__})
+
+
+def test_python_names(offered):
+    for name, then in offered["names"].items():
+        now = looking.parameters_of(name)
+        if then:
+            assert now["positional"][: len(then["positional"])] == then["positional"], name
+            assert then["required"].keys() <= now["required"].keys(), name
+            assert required(now["required"]) <= required(then["required"]), name
+
+
+def required(arguments):
+    return {name for name, is_required in arguments.items() if is_required}
