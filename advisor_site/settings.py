@@ -102,6 +102,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "conversations.web.middleware.DrawnForMiddleware",
     "conversations.web.middleware.FragmentMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -164,7 +165,8 @@ AUTHENTICATION_BACKENDS = [
 ]
 # By name alone: behind a proxy everyone may share an address, and a guesser can change theirs.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-AXES_CLIENT_IP_CALLABLE = lambda request: None  # noqa: E731
+# One stand-in address. With NULL, failures at the same moment would slip past axes' unique index.
+AXES_CLIENT_IP_CALLABLE = lambda request: "0.0.0.0"  # noqa: E731
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

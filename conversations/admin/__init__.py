@@ -1,8 +1,16 @@
 from django.contrib import admin
 
-from conversations.admin import assistants, claims, conversations, invitations, lockouts, users
+from conversations.admin import (
+    assistants,
+    claims,
+    conversations,
+    invitations,
+    lockouts,
+    logins,
+    users,
+)
 
-__all__ = ["assistants", "claims", "conversations", "invitations", "lockouts", "users"]
+__all__ = ["assistants", "claims", "conversations", "invitations", "lockouts", "logins", "users"]
 
 admin.site.site_header = admin.site.site_title = "Advisor admin"
 admin.site.index_title = "Overview"

@@ -1,5 +1,6 @@
 """Accounts, invitations and API tokens. A secret is shown once, when it is made."""
 
+import re
 import secrets
 from datetime import timedelta
 
@@ -19,6 +20,14 @@ from conversations.text import one_line
 INVITATION_LIFETIME = timedelta(days=7)
 PASSWORD_TRIES = 10
 PASSWORD_TRIES_PERIOD = timedelta(minutes=15)
+
+
+def name_as_stored(typed: str) -> str:
+    """The account's own spelling of a name that differs from it only by letter case."""
+    # SQLite's iexact knows only the case of ASCII.
+    alike = User.objects.filter(username__iregex=f"^{re.escape(typed)}$")
+    names = list(alike.values_list("username", flat=True))
+    return names[0] if len(names) == 1 else typed
 
 
 def create_token(user: User, name: str) -> str:

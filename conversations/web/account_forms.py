@@ -3,7 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+    UserCreationForm,
+)
 from django.contrib.auth.models import User
 
 from conversations.services import accounts
@@ -23,6 +28,12 @@ class Brief(forms.BaseForm):
                 field.help_text = PASSWORD_HELP
             elif name.endswith("password2"):
                 field.help_text = ""
+
+
+class LoginForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Before the password is tried, so that all spellings share one count of failures."""
+        return accounts.name_as_stored(self.cleaned_data["username"])
 
 
 class AccountForm(Brief, UserCreationForm):

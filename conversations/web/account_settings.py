@@ -1,5 +1,7 @@
 """The settings page: API tokens, the password, and deleting the account."""
 
+from uuid import uuid4
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -12,9 +14,12 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from conversations.models import Profile
+from conversations.models.access import digest_of
 from conversations.services import accounts, ownership, time_zones
 from conversations.web.account_forms import ChangePasswordForm
 from conversations.web.requests import UserRequest, private
+
+ALREADY_MADE = "A token is shown only once. If you did not copy it, revoke it and make another."
 
 
 @private
@@ -22,6 +27,7 @@ def show(request: UserRequest, new_token: str = "") -> HttpResponse:
     context = {
         "tokens": request.user.api_tokens.all(),
         "new_token": new_token,
+        "request_key": uuid4(),
         "sends_mail": settings.ADVISOR_SENDS_MAIL,
         "zone": Profile.of(request.user.pk).time_zone,
         "zones": time_zones.names(),
@@ -40,7 +46,13 @@ def choose_time_zone(request: UserRequest) -> HttpResponse:
 @private
 @require_POST
 def create_token(request: UserRequest) -> HttpResponse:
-    # Shown without a redirect, which would need the secret to be kept somewhere.
+    """Shown without a redirect, which would need the secret to be kept. So a reload posts again."""
+    if key := request.POST.get("request_key"):
+        used = f"made_token:{digest_of(key)}"
+        if used in request.session:
+            messages.info(request, ALREADY_MADE)
+            return redirect("settings")
+        request.session[used] = True
     return show(request, accounts.create_token(request.user, request.POST.get("name", "")))
 
 

@@ -1,7 +1,9 @@
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpResponse
-from django.shortcuts import resolve_url
+from django.shortcuts import render, resolve_url
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -9,6 +11,29 @@ from conversations.services.errors import Refused
 from conversations.web.requests import UserRequest
 
 NO_STORE = {"Cache-Control": "no-store"}
+PLAIN_TEXT = "text/plain; charset=utf-8"
+SOMEONE_ELSE = (
+    "This page is out of date: someone else has logged in on this browser. "
+    "Nothing was changed. Reload the page."
+)
+
+
+class DrawnForMiddleware(MiddlewareMixin):
+    """A page acts only for the user it was drawn for.
+
+    A new login changes the CSRF token, which is all that stops a page with no script. signing.js
+    renews the token so that the same user can carry on, and so it also names that user.
+    """
+
+    def process_view(self, request: UserRequest, view: object, *_: object) -> HttpResponse | None:
+        if getattr(view, "csrf_exempt", False):  # The API, which knows its user by a token.
+            return None
+        drawn_for = request.headers.get("Drawn-For") or request.POST.get("drawn_for")
+        if not drawn_for or request.session.get(SESSION_KEY) in {None, drawn_for}:
+            return None
+        if request.htmx:
+            return HttpResponse(SOMEONE_ELSE, PLAIN_TEXT, 403, headers=NO_STORE)
+        return render(request, "403_csrf.html", {"detail": SOMEONE_ELSE}, status=403)
 
 
 class FragmentMiddleware(MiddlewareMixin):
@@ -16,9 +41,8 @@ class FragmentMiddleware(MiddlewareMixin):
 
     def process_exception(self, request: UserRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
-            content_type = "text/plain; charset=utf-8"
             headers = {**NO_STORE, **error.headers}
-            return HttpResponse(str(error), content_type, error.status, headers=headers)
+            return HttpResponse(str(error), PLAIN_TEXT, error.status, headers=headers)
         return None
 
     def process_response(self, request: UserRequest, response: HttpResponse) -> HttpResponse:
@@ -27,5 +51,5 @@ class FragmentMiddleware(MiddlewareMixin):
             return response
         location = response["Location"]
         if location.startswith(f"{resolve_url(settings.LOGIN_URL)}?"):
-            location = redirect_to_login(request.htmx.current_url_abs_path or "/").url
+            location = redirect_to_login(request.htmx.current_url_abs_path or reverse("home")).url
         return HttpResponseClientRedirect(location, headers=NO_STORE)

@@ -1,5 +1,7 @@
 import re
+from datetime import timedelta
 
+import pytest
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.test import Client
@@ -61,3 +63,21 @@ def test_sign_up_is_off_until_switched_on(db, client, settings):
     register(client, reverse("signup"))
 
     assert not User.objects.get().is_staff
+
+
+@pytest.mark.parametrize("by_invitation", [True, False])
+def test_the_form_sent_twice_logs_in_to_the_one_account(db, client, settings, by_invitation):
+    settings.ADVISOR_OPEN_SIGNUP = True
+    link = accounts.issue(Invitation()) if by_invitation else reverse("signup")
+    register(Client(), link)  # The browser drops this answer, with its cookies.
+
+    register(client, link, password="not the same password")
+    assert get_user(client).is_anonymous
+    assert register(client, link).url == "/"
+    assert get_user(client) == User.objects.get()
+
+
+def test_a_used_link_is_no_login_page_for_older_accounts(user, client):
+    User.objects.update(date_joined=timezone.now() - timedelta(hours=1))
+
+    assert register(client, "/join/used", user.username).status_code == 404

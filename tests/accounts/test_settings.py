@@ -33,6 +33,17 @@ def test_token_is_shown_once_and_can_be_revoked(user, client):
     assert accounts.user_with_token(secret) is None
 
 
+def test_reloading_after_making_a_token_makes_no_second(user, client):
+    client.force_login(user)
+    page = client.get(reverse("settings"))
+
+    for tokens in [1, 2]:
+        form = {"name": "Mine", "request_key": page.context["request_key"]}
+        page = client.post(reverse("create_token"), form)
+        assert "adv_" not in client.post(reverse("create_token"), form, follow=True).text
+        assert user.api_tokens.count() == tokens
+
+
 def test_outsider_neither_sees_nor_revokes_a_token(user, outsider, client):
     accounts.create_token(user, "My script")
     client.force_login(outsider)

@@ -83,6 +83,30 @@ def test_sending_works_after_logging_in_again_in_another_tab(page, username):
     log_in(other, username)
     ask(page, "Two")
     expect(replies(page)).to_have_count(2)
+    button(page, "Log out").click()
+    expect(button(page, "Log in")).to_be_visible()
+
+
+def test_a_tab_left_open_does_nothing_for_the_next_user(page, site):
+    other = page.context.new_page()
+    other.goto("/")
+    button(other, "Log out").click()
+    log_in(other, site.new_user())
+
+    box(page).fill("My salary")
+    box(page).press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("someone else has logged in")
+    expect(box(page)).to_have_value("My salary")
+    button(page, "Log out").click()
+    expect(page.get_by_text("someone else has logged in")).to_be_visible()
+
+    other.goto("/settings")
+    expect(other.locator(".conversations a")).to_have_count(0)
+    other.get_by_label("Name for a new token").fill("Mine")
+    button(other, "Make token").dblclick()
+    expect(other.get_by_label("Copy this token now")).to_be_visible()
+    other.reload()
+    expect(button(other, "Revoke Mine")).to_have_count(1)
 
 
 def test_a_tab_catches_up_with_another_when_it_sends(page):

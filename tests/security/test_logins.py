@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth import get_user
+from django.contrib.auth.models import User
+from django.db import connections
 from django.db.models import F
 from django.test import Client
 
@@ -37,6 +40,36 @@ def test_five_wrong_passwords_pause_that_name_alone_for_a_while(admin_user, user
 
     AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=16))
     assert attempt(admin_user, PASSWORD, path)[1]
+
+
+def test_failures_at_the_same_moment_share_one_count(transactional_db, user):
+    def fail(_):
+        try:
+            return attempt(user, GUESS)[0].status_code
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(6) as threads:
+        assert set(threads.map(fail, range(6))) <= {200, 429}
+
+    assert AccessAttempt.objects.get().ip_address  # NULL would escape the unique index.
+    assert attempt(user, PASSWORD)[0].status_code == 429
+
+
+@pytest.mark.parametrize("path", ["/login", "/admin/login/"])
+@pytest.mark.parametrize(("name", "typed"), [("Alice", "alice"), ("Émile.B+1", "éMILE.b+1")])
+def test_letter_case_matters_neither_to_a_login_nor_to_its_pause(db, path, name, typed):
+    account = User.objects.create_superuser(name, password=PASSWORD)
+    assert attempt(User(username=typed), PASSWORD, path)[1]
+
+    lock_out(User(username=typed), path)
+    assert attempt(account, PASSWORD, path)[0].status_code == 429
+
+
+def test_names_that_differ_only_by_case_keep_their_own_accounts(db, client):
+    for account in [User.objects.create_user(name, password=PASSWORD) for name in ["Al", "al"]]:
+        client.post("/login", {"username": account.username, "password": PASSWORD})
+        assert get_user(client) == account
 
 
 def test_trying_again_does_not_prolong_the_pause(user):

@@ -60,6 +60,20 @@ def test_an_outsider_finds_nothing_and_changes_nothing(client, outsider, url, na
 
 
 @pytest.mark.parametrize("name", ROUTES)
+def test_a_page_drawn_for_someone_else_is_out_of_date(client, outsider, url, name):
+    before = stored()
+    headers = {"HX-Request": "true", "Drawn-For": str(outsider.pk)}
+    for response in [
+        client.get(url(name), DATA, headers=headers),
+        client.post(url(name), DATA, headers=headers),
+        client.post(url(name), DATA | {"drawn_for": outsider.pk}),
+    ]:
+        assert response.status_code == 403
+        assert "out of date" in response.text
+    assert stored() == before
+
+
+@pytest.mark.parametrize("name", ROUTES)
 def test_nothing_is_cached_and_a_get_changes_nothing(client, url, name):
     before = stored()
     assert "no-store" in client.get(url(name), DATA)["Cache-Control"]

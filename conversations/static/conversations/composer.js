@@ -18,7 +18,7 @@ function write(text) {
 }
 
 box.addEventListener("input", changed);
-keepWarm(form, box);
+keepWarm(box);
 
 document.addEventListener("keydown", (event) => {
   // Safari ends a composition before its Enter arrives, and marks that Enter with 229.

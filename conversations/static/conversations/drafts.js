@@ -1,7 +1,9 @@
 // Unsent text. It lasts as long as the tab, and only for the user who typed it.
 
+import { user } from "./signing.js";
+
 const PREFIX = "draft:";
-const mine = `${PREFIX}${document.querySelector("[data-user]").dataset.user}:`;
+const mine = `${PREFIX}${user}:`;
 
 export const loadDraft = (name) => sessionStorage.getItem(mine + name) ?? "";
 

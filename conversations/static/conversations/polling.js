@@ -22,7 +22,7 @@ export async function follow() {
     // A failure to connect rejects, and shows below as status 0.
     await htmx.ajax("GET", unfinished().dataset.poll, { source: poller }).catch(() => {});
     if (lastAnswer.getResponseHeader("HX-Redirect")) return;
-    if (lastAnswer.status === 404) return giveUp();
+    if ([403, 404].includes(lastAnswer.status)) return giveUp();
     if (lastAnswer.status !== 200) {
       if (++failures > 2) report("The server is not answering. Trying again…");
     } else if (failures) {

@@ -2,6 +2,7 @@
 
 import { forgetDrafts } from "./drafts.js";
 import { explain, report } from "./problems.js";
+import "./signing.js";
 
 const dialog = document.getElementById("dialog");
 const sidebar = document.getElementById("sidebar");
@@ -9,18 +10,7 @@ const panel = document.getElementById("panel");
 const roomForPanel = matchMedia("(width >= 72rem)");
 const roomForSidebar = matchMedia("(width >= 52rem)");
 
-// Read each time, since logging in from another tab changes it.
-const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-
-function renewToken(form) {
-  const field = form.elements.csrfmiddlewaretoken;
-  if (field) field.value = csrfToken() || field.value;
-}
-
-document.addEventListener("submit", (event) => renewToken(event.target), { capture: true });
-
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  detail.headers["X-CSRFToken"] = csrfToken();
   detail.headers["Time-Zone"] = Intl.DateTimeFormat().resolvedOptions().timeZone;
 });
 

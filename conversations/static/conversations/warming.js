@@ -1,17 +1,19 @@
 // Telling the server that a message may be coming, so that the model can read ahead.
 
+import { signature } from "./signing.js";
+
 // Text that is sent within this time, such as a paste, would gain nothing.
 const SETTLE_MS = 1000;
 const REPEAT_MS = 10000;
 
-export function keepWarm(form, box) {
+export function keepWarm(box) {
   const url = box.dataset.warm;
   if (!url) return;
   let nextAt = 0;
 
   function tell(news) {
-    const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value, ...news });
-    fetch(url, { method: "POST", body, redirect: "manual" }).catch(() => {});
+    const body = new URLSearchParams(news);
+    fetch(url, { method: "POST", headers: signature(), body, redirect: "manual" }).catch(() => {});
   }
 
   box.addEventListener("input", () => {
