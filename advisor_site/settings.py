@@ -101,6 +101,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "conversations.web.local_time.LocalTimeMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "conversations.web.middleware.DrawnForMiddleware",
     "conversations.web.middleware.FragmentMiddleware",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from zoneinfo import ZoneInfo
 
 from conversations.finance.money import DECIMALS
 from conversations.models import Claim, ExpenseLimit, ExpensePolicy, Profile
@@ -58,4 +57,4 @@ def _first_submitted(claim: Claim) -> date | None:
     """The time that an approver took does not count against a mended claim."""
     if not claim.revision or not (first := claim.steps.first()):
         return None
-    return first.at.astimezone(ZoneInfo(Profile.of(claim.owner_id).time_zone or "UTC")).date()
+    return Profile.of(claim.owner_id).day_of(first.at)

@@ -1,15 +1,15 @@
 """The words that a text is found by."""
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from Stemmer import Stemmer
 
+from conversations.memory.folding import ACCENTS, folded, lowered, ungrouped
+
 # Scripts that are written without spaces, or that glue particles to words: Thai, kana, Han, Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0dff])+)")
-THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0dff{ACCENTS}])+)")
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but
@@ -32,17 +32,18 @@ PLEASANTRIES = frozenset(
 def words(text: str) -> list[str]:
     """Lower-case words. Where a script has no spaces, each pair of characters is one."""
     found = []
-    plain = THOUSANDS.sub("", unicodedata.normalize("NFKC", text).casefold())
-    for run, word in WORD.findall(plain):
+    for run, word in WORD.findall(ungrouped(lowered(text))):
         found += [a + b for a, b in pairwise(run)] or [run or word]
     return found
 
 
 def terms(text: str) -> list[str]:
     """The distinct stems of the words that carry meaning, in order."""
+    # Folded last, since a word with an accent is no English stop word.
+    meant = [folded(word) for word in words(text) if word not in STOP_WORDS]
     # A stemmer must not be shared between threads, and is cheap to make.
-    stems = Stemmer("english", 0).stemWords([w for w in words(text) if w not in STOP_WORDS])
-    return list(dict.fromkeys(stems))
+    stems = Stemmer("english", 0).stemWords(meant)
+    return list(dict.fromkeys(filter(None, stems)))
 
 
 def is_small_talk(text: str) -> bool:

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -23,5 +23,12 @@ class Profile(models.Model):
     def of(cls, user_id: int) -> "Profile":
         return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)
 
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
     def today(self) -> date:
-        return timezone.localdate(timezone=ZoneInfo(self.time_zone) if self.time_zone else None)
+        return self.day_of(timezone.now())

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from conversations.llm.errors import ModelError, Rejected
-from conversations.models import Assistant, Lease, Message, Passage, Setback
+from conversations.models import Assistant, Lease, Message, Passage, Profile, Setback
 from conversations.models.access import digest_of
 from conversations.models.message import UNFINISHED, MessageQuerySet
 from conversations.recall import embedding
@@ -53,6 +53,15 @@ def unindexed(user: User) -> int:
     return waiting
 
 
+def redate(before: Profile, after: Profile) -> None:
+    """A passage is also found by its day, which a change of time zone can move."""
+    said = Message.objects.filter(conversation__owner=after.pk).memorable().order_by()
+    times = said.values_list("pk", "created_at").iterator()
+    moved = [pk for pk, at in times if before.day_of(at) != after.day_of(at)]
+    for start in range(0, len(moved), MESSAGES_PER_BATCH):
+        said.filter(pk__in=moved[start : start + MESSAGES_PER_BATCH]).update(indexed=False)
+
+
 def _job(model: str) -> str:
     return f"embed:{digest_of(model)[:16]}"
 
@@ -68,15 +77,21 @@ def _to_split() -> MessageQuerySet:
 
 def _split_batch() -> bool:
     newest = _to_split().select_related("conversation").defer("reasoning").order_by("-id")
-    messages = list(newest[:MESSAGES_PER_BATCH])
+    messages = list(newest.prefetch_related("passages")[:MESSAGES_PER_BATCH])
     if not messages:
         return False
-    passages = [passage for message in reversed(messages) for passage in passages_of(message)]
+    owners = {pk: Profile.of(pk) for pk in {each.conversation.owner_id for each in messages}}
+    passages = [
+        passage
+        for message in reversed(messages)
+        for passage in passages_of(message, owners[message.conversation.owner_id])
+    ]
     batch = Message.objects.filter(pk__in=[message.pk for message in messages], indexed=False)
     with transaction.atomic():
         # Chosen under lock, since a message may have been deleted or forgotten meanwhile.
         kept = set(batch.memorable().select_for_update().values_list("pk", flat=True))
-        Passage.objects.bulk_create(p for p in passages if p.message_id in kept)
+        Passage.objects.bulk_update([p for p in passages if p.pk], ["terms"])
+        Passage.objects.bulk_create(p for p in passages if not p.pk and p.message_id in kept)
         batch.update(indexed=True)
     return True
 

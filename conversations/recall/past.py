@@ -5,7 +5,7 @@ from functools import cached_property
 
 from conversations.memory import notes
 from conversations.memory.past import Past, Query, Step
-from conversations.models import Conversation, Fact, Passage, Receipt
+from conversations.models import Conversation, Fact, Passage, Profile, Receipt
 from conversations.models.fact import FactQuerySet
 from conversations.models.passage import scope_of
 from conversations.recall.passages import position
@@ -59,9 +59,10 @@ def as_notes(facts: FactQuerySet, conversation: Conversation) -> list[notes.Fact
     rows = facts.values_list(
         "pk", "subject", "value", "stated_at", "pinned", "source__conversation", "source__turn"
     )
+    owner = Profile.of(conversation.owner_id)
     return [
         notes.Fact(
-            pk, subject, value, at.date(), pinned, turn if where == conversation.pk else None
+            pk, subject, value, owner.day_of(at), pinned, turn if where == conversation.pk else None
         )
         for pk, subject, value, at, pinned, where, turn in rows
     ]
@@ -70,8 +71,12 @@ def as_notes(facts: FactQuerySet, conversation: Conversation) -> list[notes.Fact
 def excerpts(ids: Iterable[int]) -> list[notes.Excerpt]:
     """Those that still exist, in the order given."""
     places = {pk: place for place, pk in enumerate(ids)}
+    fields = ["conversation", "position", "start", "pk", "message", "message__role"]
     rows = Passage.objects.filter(pk__in=places).texts(
-        "message__created_at", "conversation", "position", "start", "pk", "message", "message__role"
+        "conversation__owner", "message__created_at", *fields
     )
-    found = [notes.Excerpt(at.date(), str(where), *rest) for at, where, *rest in rows]
+    owners = {pk: Profile.of(pk) for pk in {row[0] for row in rows}}
+    found = [
+        notes.Excerpt(owners[pk].day_of(at), str(where), *rest) for pk, at, where, *rest in rows
+    ]
     return sorted(found, key=lambda excerpt: places[excerpt.id])

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from conversations.llm.messages import Done, ToolSpec
 from conversations.memory import Budget, Prompt, notes
-from conversations.models import Fact, Message, Receipt, SystemPrompt
+from conversations.models import Fact, Message, Profile, Receipt, SystemPrompt
 from conversations.recall import past
 from conversations.replies import lifecycle
 from conversations.replies.history import rounds_of, turns_before
@@ -101,7 +101,7 @@ def read(receipt: Receipt) -> Reading:
         summary=notes.Summary(summary.pk, summary.text) if summary else None,
         new_facts=_facts(receipt, "new_facts"),
         recall=tuple(past.excerpts(receipt.sources.get("recall", []))),
-        today=receipt.today or receipt.created_at.date(),
+        today=receipt.today or Profile.of(conversation.owner_id).day_of(receipt.created_at),
         tools=tuple(ToolSpec(**spec) for spec in json.loads(tools)),
         open_work=receipt.open_work,
         rounds=tuple(rounds_of(calls)),

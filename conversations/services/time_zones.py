@@ -1,4 +1,4 @@
-"""The time zone that decides which day a user's "yesterday" is."""
+"""The time zone that decides which day it is, and was, for a user."""
 
 from functools import cache
 from zoneinfo import available_timezones
@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 from django.contrib.auth.models import User
 
 from conversations.models import Profile
+from conversations.recall import index
 from conversations.services.errors import Refused
 
 HEADER = "Time-Zone"
@@ -19,8 +20,9 @@ def names() -> list[str]:
 def choose(user: User, name: str) -> None:
     if name not in names():
         raise Refused(f"There is no time zone {name[:64]!r}. Use a name such as Asia/Shanghai.")
-    if Profile.of(user.pk).time_zone != name:
-        Profile.objects.update_or_create(user=user, defaults={"time_zone": name})
+    if (before := Profile.of(user.pk)).time_zone != name:
+        after, _ = Profile.objects.update_or_create(user=user, defaults={"time_zone": name})
+        index.redate(before, after)
 
 
 def suggest(user: User, name: str) -> None:

@@ -4,12 +4,11 @@ from typing import Protocol
 
 from django.contrib.auth.models import User
 from django.http import StreamingHttpResponse
-from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from conversations import tasks
-from conversations.models import Conversation
+from conversations.models import Conversation, Profile
 from conversations.services.errors import Refused
 from conversations.transfer import exporting, importing
 from conversations.transfer.format import BadFile, parse
@@ -42,7 +41,7 @@ def import_file(user: User, file: Readable) -> list[str]:
 
 
 def json_download(user: User) -> StreamingHttpResponse:
-    name = f"advisor-{timezone.localdate()}.json"
+    name = f"advisor-{Profile.of(user.pk).today()}.json"
     return _download(exporting.export(user), name, "application/json")
 
 

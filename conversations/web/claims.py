@@ -39,8 +39,7 @@ def export(request: UserRequest) -> HttpResponse:
 def show(request: UserRequest, claim_id: int) -> HttpResponse:
     claim = ownership.claim(request.user, claim_id)
     context = card(claim) if claim.is_editable else {"claim": claim}
-    zone = Profile.of(request.user.pk).time_zone or None
-    return render(request, "claims/claim.html", {**context, "zone": zone})
+    return render(request, "claims/claim.html", context)
 
 
 @private

@@ -21,10 +21,12 @@ def results(request: UserRequest) -> HttpResponse:
         return render(request, "search/page.html", {"refusal": refusal}, status=refusal.status)
     found = search.messages_with(request.user, words)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    hits = [(message, search.snippet(_readable(message), words)) for message in page]
+    hits = [_hit(message, words) for message in page]
     context = {"query": " ".join(words), "page": page, "hits": hits}
     return render(request, "search/page.html", context)
 
 
-def _readable(message: Message) -> str:
-    return message.content if message.role == "user" else without_markup(message.content)
+def _hit(message: Message, words: list[str]) -> tuple[Message, list[tuple[str, bool]], str]:
+    """With its snippet, and the match that its page opens at."""
+    text = message.content if message.role == "user" else without_markup(message.content)
+    return message, search.snippet(text, words), text[search.best_match(text, words)]

@@ -1,15 +1,20 @@
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
 from conversations.memory import MessageWindow
+from conversations.memory.words import terms
 from conversations.models import Assistant, Fact, Passage, Profile, Setback
-from conversations.recall import index, sqlite
+from conversations.recall import candidates, index, sqlite
+from conversations.recall.passages import index_term
 from conversations.replies import receipts
 from conversations.services import chat, conversations
 from tests.support.scripted import Refuse, Say, thinking
+from tests.support.spellings import ALIKE, UNLIKE
 
 LOAN = "My student loan is 18,400 at 5.8%."
 
@@ -60,6 +65,38 @@ def test_the_receipt_is_what_was_sent_and_links_to_sources(tell, ask, model, con
     page = client.get(f"/m/{reply.pk}/receipt/").text
     assert "18,400" not in page
     assert "since deleted" in page
+
+
+def test_another_spelling_is_recalled_by_words(tell, user, settings):
+    settings.ADVISOR_EMBED_MODEL = ""
+    said = "Cartão: 1\u202f450"
+    tell(said)
+    assert all(said in recalled(user, question) for question in ["cartao?", "1,450?"])
+
+
+@pytest.mark.parametrize(("one", "other"), ALIKE)
+def test_another_spelling_has_the_same_terms(one, other):
+    assert terms(one) == terms(other) != []
+
+
+@pytest.mark.parametrize(("one", "other"), UNLIKE)
+def test_another_word_or_number_shares_no_term(one, other):
+    assert not set(terms(one)) & set(terms(other))
+
+
+def test_what_was_indexed_before_folding_is_indexed_again(tell):
+    tell("Cartão")
+    passage = Passage.objects.get(message__role="user")
+    old, new = (index_term(passage.scope, term) for term in ["cartão", "cartao"])
+    Passage.objects.filter(pk=passage.pk).update(terms=old)
+
+    migration = import_module("conversations.migrations.0019_folded_terms")
+    migration.index_again(apps, connection.schema_editor())
+    assert list(candidates.holding(old)) == [passage.pk]
+    index.catch_up()
+
+    assert (list(candidates.holding(old)), list(candidates.holding(new))) == ([], [passage.pk])
+    assert Passage.objects.get(message__role="user").vector == passage.vector
 
 
 def test_nothing_in_the_window_is_recalled(ask, conversation):

@@ -1,10 +1,12 @@
 import re
+from urllib.parse import quote
 
 import pytest
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conversations.services.search import snippet
+from tests.support.spellings import ALIKE, UNLIKE
 
 TEXTS = [
     'Is "rent" OR (bills) NEAR(by)?',
@@ -24,7 +26,7 @@ def search(client, conversation):
 
 
 def linked(response):
-    return [int(pk) for pk in re.findall(r'href="/m/(\d+)/"', response.text)]
+    return [int(pk) for pk in re.findall(r'href="/m/(\d+)/#', response.text)]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,29 @@ def test_every_word_must_occur_as_it_is_written(search, conversation, query, tur
     assert linked(search(query)) == [conversation.messages.get(turn=turn).pk for turn in turns]
 
 
+@pytest.mark.parametrize(
+    ("one", "other"), [*ALIKE, ("can’t", "can't"), ("McDonald’s", "mcdonalds")]
+)
+def test_another_spelling_is_found_and_marked_as_written(search, conversation, one, other):
+    message = conversation.messages.create(turn=9, role="user")
+    for written, query in [(one, other), (other, one)]:
+        message.content = f"Straße ﬁ: {written}!"
+        message.save()
+        response = search(query)
+        assert linked(response) == [message.pk]
+        assert f'#match={quote(written)}"' in response.text
+
+
+def test_digits_may_be_grouped_by_spaces():
+    assert snippet("1\u202f450 €", ["1450"])[1] == ("1 450", True)
+
+
+@pytest.mark.parametrize(("written", "query"), UNLIKE)
+def test_another_word_or_number_is_not_found(search, conversation, written, query):
+    conversation.messages.create(turn=9, role="user", content=written)
+    assert linked(search(query)) == []
+
+
 def test_a_snippet_is_text_with_the_match_marked(search):
     assertContains(search("<SCRIPT a_b"), "<mark>&lt;script</mark>&gt;<mark>a_b</mark>\\c&lt;")
 
@@ -70,7 +95,7 @@ def test_a_long_search_is_refused(search):
 
 def test_results_come_in_pages(search, conversation, fill, django_assert_num_queries):
     fill(conversation, 25)
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(7):
         first = search("assistant")
     assertContains(first, "?q=assistant&amp;page=2")
     pages = [linked(first), linked(search("assistant", page=2))]

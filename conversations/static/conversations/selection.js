@@ -7,7 +7,7 @@ function offsetOf(root, node, offset) {
   return range.toString().length;
 }
 
-function pointAt(root, offset) {
+export function pointAt(root, offset) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     if (offset <= walker.currentNode.length) return [walker.currentNode, offset];

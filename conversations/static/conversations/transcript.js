@@ -118,5 +118,6 @@ transcript.querySelectorAll(":scope > :not(.turn)").forEach(place);
 const found = document.getElementById(location.hash.slice(1)) ?? transcript.querySelector(".found");
 if (found) found.scrollIntoView({ block: found.offsetHeight > scroller.clientHeight ? "start" : "center" });
 else scrollToEnd();
+if (found && location.hash.startsWith("#match=")) import("./match.js").then(({ showMatch }) => showMatch(found));
 offerNewest();
 document.addEventListener("DOMContentLoaded", follow);
