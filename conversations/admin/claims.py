@@ -1,5 +1,6 @@
 """Where staff decide on claims, and edit the policy that checks them."""
 
+import re
 from typing import Any, cast
 
 from django import forms
@@ -7,6 +8,7 @@ from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -15,8 +17,10 @@ from conversations.models import Claim, ExpenseLimit, ExpensePolicy
 from conversations.models.claim import ClaimQuerySet
 from conversations.services import claims
 from conversations.services.errors import Refused
+from conversations.text import storable
 
 READERS = ["conversations.view_claim", "conversations.decide_claim", "conversations.pay_claim"]
+NUMBER = re.compile(r"(?:claim)?\s*#?(\d{1,18})", re.IGNORECASE)
 
 
 class DecisionForm(forms.Form):
@@ -28,16 +32,27 @@ class DecisionForm(forms.Form):
 class ClaimAdmin(admin.ModelAdmin):
     """Claims have no add, change or delete permission, and nobody edits one here."""
 
-    list_display = ["__str__", "owner", "status", "date", "category", "claimed", "purpose"]
+    list_display = ["__str__", "claimant", "status", "date", "category", "claimed", "purpose"]
     list_filter = ["status", "category", "currency"]
     list_select_related = ["owner"]
-    fields = ["owner", "status", "category", "claimed", "date", "purpose", "warning"]
+    search_fields = ["owner__username", "owner_name", "purpose"]
+    search_help_text = "Search by number, claimant or purpose."
+    fields = ["claimant", "status", "category", "claimed", "date", "purpose", "warning"]
     actions = ["export"]
     view_on_site = False
     change_form_template = "admin/conversations/claim.html"
+    object_history_template = "admin/conversations/claim_history.html"
 
     def get_queryset(self, request: HttpRequest) -> ClaimQuerySet:
         return Claim.objects.filed()
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Claim], search_term: str
+    ) -> tuple[QuerySet[Claim], bool]:
+        found, has_duplicates = super().get_search_results(request, queryset, storable(search_term))
+        if number := NUMBER.fullmatch(search_term.strip()):
+            found |= queryset.filter(pk=int(number[1]))
+        return found, has_duplicates
 
     def has_view_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
         return any(map(request.user.has_perm, READERS))
@@ -50,6 +65,11 @@ class ClaimAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
         return False
+
+    @admin.display(ordering=Coalesce("owner__username", "owner_name"))
+    def claimant(self, claim: Claim) -> str:
+        """A name and no link, since an approver need not be allowed to see accounts."""
+        return claim.claimant if claim.owner else f"{claim.claimant} (account deleted)"
 
     @admin.display(description="Amount")
     def claimed(self, claim: Claim) -> str:

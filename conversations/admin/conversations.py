@@ -16,6 +16,7 @@ from conversations.admin import purging
 from conversations.models import Conversation, Receipt
 from conversations.models.conversation import ConversationQuerySet
 from conversations.replies import receipts
+from conversations.transfer.cards import cards_of
 
 MESSAGES_PER_PAGE = 100
 
@@ -80,7 +81,15 @@ class ConversationAdmin(admin.ModelAdmin):
         conversation = self.open_for_reading(request, "Read the transcript.", pk=pk)
         messages = conversation.messages.select_related("receipt")
         page = Paginator(messages, MESSAGES_PER_PAGE).get_page(request.GET.get("page"))
-        return self.page(request, "transcript", conversation=conversation, page=page)
+        cards = cards_of(conversation)
+        return self.page(
+            request,
+            "transcript",
+            conversation=conversation,
+            page=page,
+            first_cards=[] if page.has_previous() else cards.get(None),
+            rows=[(message, cards.get(message.pk)) for message in page],
+        )
 
     def receipt_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         conversation = self.open_for_reading(request, f"Read receipt {pk}.", messages=pk)

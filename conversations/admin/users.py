@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from conversations import expiry
 from conversations.admin import purging
 from conversations.models import Conversation
+from conversations.services import claims
 
 admin.site.unregister(User)
 
@@ -35,6 +36,7 @@ class UserAdmin(auth_admin.UserAdmin):
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         expiry.purge(Conversation.objects.filter(owner__in=queryset))
+        claims.detach_from(queryset)
         super().delete_queryset(request, queryset)
 
     def get_deleted_objects(self, objs: Iterable[User], request: HttpRequest) -> Any:

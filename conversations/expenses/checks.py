@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from conversations.finance.money import DECIMALS
-from conversations.models import Claim, ExpenseLimit, ExpensePolicy, Profile
-from conversations.models.claim import Status
+from conversations.models import Claim, ExpenseLimit, ExpensePolicy
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,10 @@ def review(claim: Claim, today: date, unclear: dict[str, str] | None = None) -> 
 def duplicate_warning(claim: Claim, policy: ExpensePolicy) -> str:
     if not (policy.warns_of_duplicates and claim.amount and claim.date):
         return ""
-    others = Claim.objects.filed().exclude(pk=claim.pk).exclude(status=Status.REJECTED)
-    twin = others.filter(
-        owner=claim.owner_id, date=claim.date, amount=claim.amount, currency=claim.currency
-    ).first()
+    others = Claim.objects.on_record().filter(owner=claim.owner_id).exclude(pk=claim.pk)
+    if not claim.owner_id:
+        others = others.filter(owner_name=claim.owner_name)
+    twin = others.filter(date=claim.date, amount=claim.amount, currency=claim.currency).first()
     return f"{twin} has the same date and amount, so this may be a duplicate." if twin else ""
 
 
@@ -57,4 +56,4 @@ def _first_submitted(claim: Claim) -> date | None:
     """The time that an approver took does not count against a mended claim."""
     if not claim.revision or not (first := claim.steps.first()):
         return None
-    return Profile.of(claim.owner_id).day_of(first.at)
+    return claim.profile.day_of(first.at)

@@ -20,7 +20,7 @@ def download(claims: ClaimQuerySet) -> HttpResponse:
     writer = csv.writer(response, quoting=csv.QUOTE_ALL)
     writer.writerow(["claim", "claimant", "status", *Claim.FIELDS])
     for claim in claims.filed().select_related("owner").iterator():
-        cells = [claim.owner.get_username(), claim.status, *claim.as_text().values()]
+        cells = [claim.claimant, claim.status, *claim.as_text().values()]
         writer.writerow([claim.pk, *map(_inert, cells)])
     return response
 

@@ -19,6 +19,7 @@ from conversations.memory.words import is_small_talk
 from conversations.text import one_line
 
 PURPOSE_LENGTH = 120
+FIGURES = {"amount", "currency", "date"}
 LOOSE_ENDS = " ,.;:!?-–—()，。、：！？"
 
 
@@ -27,8 +28,6 @@ class Expense:
     fields: dict[str, str] = field(default_factory=dict)
     """As a user would type them into the card."""
     question: str = ""
-    is_correction: bool = False
-    """It changes something that was said before, and names no expense of its own."""
     is_another: bool = False
     """It is not the expense of the open draft."""
 
@@ -68,13 +67,23 @@ def expense_in(words: Words, draft: dict[str, str] | None = None) -> Expense | N
     if amounts and not fields["amount"]:
         listed = " or ".join(figure.text for figure in amounts[:4])
         expense.question = f"A claim has one amount. Is this one for {listed}?"
-    if "change" in tone:
-        expense.is_correction = not category
-    elif draft and draft["amount"] and amounts and category:
+    if "change" not in tone and draft and draft["amount"] and amounts and category:
         expense.is_another = draft["category"] not in ("", category) or "also" in tone
     # "Submit it" names no field, and is still better answered by the draft than by a model.
     is_about_it = draft and "claim" in names_in(text, "expense") and words.is_terse
     return expense if expense.fields or expense.question or is_about_it else None
+
+
+def corrects(words: Words, filed: dict[str, str]) -> bool:
+    """Whether it changes the claim with these fields, rather than tell of another expense."""
+    expense = expense_in(words, draft=dict.fromkeys(filed, ""))
+    if not expense or not (expense.question or expense.fields.keys() & FIGURES):
+        return False
+    if words.tone & {"also", "change"} == {"change"}:
+        category = _category(words.message)
+        return not category or (category == filed["category"] and "date" not in expense.fields)
+    is_bare = expense.fields.keys() <= FIGURES and "also" not in words.tone
+    return is_bare and "claim" not in names_in(words.message, "expense")
 
 
 def _tells_of_one(

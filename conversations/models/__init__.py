@@ -7,6 +7,7 @@ from conversations.models.claim import Claim, ClaimStep
 from conversations.models.conversation import Conversation
 from conversations.models.expense_policy import ExpenseLimit, ExpensePolicy
 from conversations.models.fact import Fact
+from conversations.models.field_entry import FieldEntry
 from conversations.models.message import Message
 from conversations.models.passage import Passage
 from conversations.models.profile import Profile
@@ -28,6 +29,7 @@ __all__ = [
     "ExpenseLimit",
     "ExpensePolicy",
     "Fact",
+    "FieldEntry",
     "Invitation",
     "Lease",
     "Message",

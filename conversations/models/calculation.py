@@ -51,5 +51,14 @@ class Calculation(models.Model):
         return f"Calculation {self.pk}"
 
     @property
+    def remark(self) -> str:
+        if not self.edited_at:
+            return ""
+        if not self.call_id:
+            return "Your own figures"
+        is_carried_over = self.edited_at < self.created_at
+        return "With your changes" if is_carried_over else "Changed since the reply"
+
+    @property
     def calculator(self) -> Calculator:
         return CALCULATORS[self.kind].model_validate(self.inputs)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from conversations.finance.money import DECIMALS
 from conversations.models.conversation import Conversation
 from conversations.models.message import Message
+from conversations.models.profile import Profile
 
 
 class Category(models.TextChoices):
@@ -26,6 +27,7 @@ class Status(models.TextChoices):
     APPROVED = "approved"
     REJECTED = "rejected"
     PAID = "paid"
+    WITHDRAWN = "withdrawn"
 
 
 class ClaimQuerySet(models.QuerySet["Claim"]):
@@ -34,6 +36,13 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
 
     def filed(self) -> Self:
         return self.exclude(status=Status.DRAFT)
+
+    def of_conversation(self, conversation: Conversation) -> Self:
+        return self.filter(Q(conversation=conversation) | Q(drafted_in=conversation))
+
+    def on_record(self) -> Self:
+        """Those that are the company's business, and so outlive their claimant's account."""
+        return self.filter(status__in=[Status.SUBMITTED, Status.APPROVED, Status.PAID])
 
 
 class Claim(models.Model):
@@ -44,9 +53,15 @@ class Claim(models.Model):
     DECIMAL_PLACES = 4
     AMOUNT_LIMIT = 10**11
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="claims")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="claims"
+    )
+    owner_name = models.CharField(max_length=150, blank=True, help_text="Outlives the account.")
     conversation = models.OneToOneField(
         Conversation, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    drafted_in = models.ForeignKey(
+        Conversation, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     filled_by = models.ManyToManyField(Message, related_name="+", blank=True)
     status = models.CharField(max_length=9, choices=Status, default=Status.DRAFT)
@@ -84,7 +99,15 @@ class Claim(models.Model):
 
     @property
     def is_editable(self) -> bool:
-        return self.status in (Status.DRAFT, Status.REJECTED)
+        return self.status in (Status.DRAFT, Status.REJECTED, Status.WITHDRAWN)
+
+    @property
+    def claimant(self) -> str:
+        return self.owner.get_username() if self.owner else self.owner_name
+
+    @property
+    def profile(self) -> Profile:
+        return Profile.of(self.owner_id) if self.owner_id else Profile()
 
     @property
     def figure(self) -> str:

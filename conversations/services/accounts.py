@@ -14,6 +14,7 @@ from conversations import expiry
 from conversations.models import Allowance, ApiToken, Conversation, Invitation
 from conversations.models.access import digest_of
 from conversations.recall import facts
+from conversations.services import claims
 from conversations.services.errors import Conflict, Refused, TooFast
 from conversations.text import one_line
 
@@ -90,4 +91,6 @@ def delete_account(user: User) -> None:
         raise Conflict("This is the only admin's account. Make someone else an admin first.")
     facts.lock(user.pk)
     expiry.purge(Conversation.objects.owned_by(user))
-    User.objects.filter(pk=user.pk).delete()
+    account = User.objects.filter(pk=user.pk)
+    claims.detach_from(account)
+    account.delete()

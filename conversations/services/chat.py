@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from conversations import tasks
+from conversations.expenses import entries
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
 from conversations.models import Conversation, Message
 from conversations.models.access import digest_of
@@ -69,6 +70,7 @@ def edit(question: Message, text: str) -> Message:
         lifecycle.stop(turn)
         turn.update(replaced_at=timezone.now())
         forgetting.drop_replaced(question)
+        entries.withdraw(forgetting.turn_of(question))
         return _ask(conversation, question.turn, text)
 
 

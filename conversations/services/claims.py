@@ -1,4 +1,4 @@
-"""What people do with claims: draft, submit and decide."""
+"""What people do with claims: draft, submit, withdraw and decide."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 
-from conversations.expenses import checks, workflow
-from conversations.expenses.filling import fill
+from conversations.expenses import checks, entries, workflow
 from conversations.finance.money import Money
-from conversations.models import Claim, Conversation, Profile, Receipt
+from conversations.models import Claim, Conversation, Receipt
 from conversations.models.claim import ClaimQuerySet, Status
 from conversations.recall import forgetting
 from conversations.services.errors import Conflict, Refused
@@ -31,11 +31,17 @@ def open_draft(conversation: Conversation) -> Claim:
 @transaction.atomic
 def save_draft(claim: Claim, written: Mapping[str, str]) -> checks.Review:
     _lock(claim)
-    if claim.status != Status.DRAFT:
+    if not claim.is_editable:
         raise Conflict(ALREADY_SUBMITTED)
-    review = _filled(claim, written)
-    claim.save(update_fields=Claim.FIELDS)
-    return review
+    entries.type_in(claim, written, claim.profile.today())
+    return review_of(claim)
+
+
+def review_of(claim: Claim) -> checks.Review:
+    """Of the card, which can differ from a filed claim that is being mended."""
+    on_card = entries.on_card(claim)
+    filled = entries.filled(claim, on_card)
+    return checks.review(filled, claim.profile.today(), entries.problems(on_card))
 
 
 @transaction.atomic
@@ -50,16 +56,33 @@ def discard(claim: Claim) -> None:
 @transaction.atomic
 def submit(claim: Claim, written: Mapping[str, str], seen: int) -> checks.Review:
     """Submit the fields as the user saw them, if their review passes."""
-    _lock(claim)
-    if not claim.is_editable:
-        raise Conflict(ALREADY_SUBMITTED)
-    review = _filled(claim, {name: written.get(name, "") for name in Claim.FIELDS})
-    fields = {name: getattr(claim, name) for name in Claim.FIELDS}
-    if review.passes and not workflow.advance(
-        claim, Status.SUBMITTED, claim.owner, seen, workflow.describe(claim), **fields
-    ):
-        raise Conflict(ALREADY_SUBMITTED)
+    review = save_draft(claim, {name: written.get(name, "") for name in Claim.FIELDS})
+    if review.passes:
+        filled, owner = entries.filled(claim, entries.on_card(claim)), _owner(claim)
+        fields = {name: getattr(filled, name) for name in Claim.FIELDS} | {
+            "owner_name": owner.get_username(),
+            "drafted_in": claim.conversation_id or claim.drafted_in_id,
+        }
+        note = workflow.describe(filled)
+        if not workflow.advance(claim, Status.SUBMITTED, owner, seen, note, **fields):
+            raise Conflict(ALREADY_SUBMITTED)
+        claim.entries.all().delete()
     return review
+
+
+def withdraw(claim: Claim, seen: int) -> None:
+    if claim.status != Status.SUBMITTED:
+        raise Conflict(f"The claim is {claim.status}. Only a submitted one can be withdrawn.")
+    if not workflow.advance(claim, Status.WITHDRAWN, _owner(claim), seen, ""):
+        raise Conflict("The claim has changed since you opened it. Reload the page.")
+
+
+@transaction.atomic
+def detach_from(users: QuerySet[User]) -> None:
+    """Before accounts are deleted: their claims on record stay, under the name, and the rest go."""
+    for user in users:
+        user.claims.on_record().update(owner=None, owner_name=user.get_username())
+        user.claims.all().delete()
 
 
 def decide(claim: Claim, status: str, user: User, seen: int, reason: str = "") -> None:
@@ -88,9 +111,10 @@ def totals(claims: ClaimQuerySet) -> dict[str, list[Money]]:
     }
 
 
-def _filled(claim: Claim, written: Mapping[str, str]) -> checks.Review:
-    today = Profile.of(claim.owner_id).today()
-    return checks.review(claim, today, fill(claim, written, today))
+def _owner(claim: Claim) -> User:
+    if claim.owner is None:
+        raise Http404
+    return claim.owner
 
 
 def _lock(claim: Claim) -> None:
@@ -98,6 +122,6 @@ def _lock(claim: Claim) -> None:
     if claim.conversation_id:
         Conversation.objects.filter(pk=claim.conversation_id).touch()
     try:
-        claim.refresh_from_db()
+        claim.refresh_from_db(from_queryset=Claim.objects.select_for_update(no_key=True))
     except Claim.DoesNotExist:
         raise Http404 from None

@@ -6,6 +6,7 @@ from django.db.models import F
 from django.http import Http404
 
 from conversations import tasks
+from conversations.expenses import entries
 from conversations.memory.subjects import filed_under
 from conversations.models import Assistant, Conversation, Fact, Message, Profile
 from conversations.models.fact import FactQuerySet
@@ -72,7 +73,7 @@ def delete_message(message: Message) -> None:
         doomed = doomed.exclude(replaced_at=None)
     deleted = list(doomed)
     _stop(doomed)
-    forgetting.drop_drafts(doomed)
+    entries.withdraw(doomed)
     doomed.delete()
     forgetting.drop_summaries(message)
     forgetting.drop_copies(message)

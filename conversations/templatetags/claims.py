@@ -4,7 +4,9 @@ from typing import Any
 
 from django import template
 
-from conversations.models import Assistant, Claim, Conversation
+from conversations.expenses import entries
+from conversations.models import Assistant, Claim, Conversation, Message
+from conversations.text import listed
 from conversations.tools.expenses import DraftClaim
 from conversations.web.claims import card
 
@@ -18,5 +20,16 @@ def drafts_claims(assistant: Assistant | None) -> bool:
 
 @register.inclusion_tag("claims/card.html")
 def draft_card(conversation: Conversation, out_of_band: bool = False) -> dict[str, Any]:
-    draft = Claim.objects.filter(conversation=conversation).first()
-    return {**(card(draft) if draft else {}), "out_of_band": out_of_band}
+    """Until there is another draft, the claim that was last filed here stands in its place."""
+    claim = Claim.objects.of_conversation(conversation).first()
+    context = card(claim) if claim and claim.conversation_id else {"filed": claim}
+    return {**context, "out_of_band": out_of_band}
+
+
+@register.filter
+def claim_fields(message: Message) -> str:
+    """Those of the draft that stand on this message."""
+    draft = Claim.objects.filter(conversation=message.conversation_id).first()
+    on_card = entries.on_card(draft) if draft else {}
+    given = {name for name, entry in on_card.items() if entry.source_id == message.pk}
+    return listed([name for name in Claim.FIELDS if name in given])

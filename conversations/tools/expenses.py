@@ -1,15 +1,17 @@
 """The expense assistant's tools. None of them submits a claim: only the user does."""
 
 import datetime
+from copy import copy
+from dataclasses import replace
 
 from django.db.models import Q
 from pydantic import Field
 
-from conversations.expenses import checks
+from conversations.expenses import checks, entries
 from conversations.expenses.filling import fill
 from conversations.expenses.workflow import describe
 from conversations.intent.checking import checked_expense
-from conversations.intent.expenses import Expense, asks_after_claims, expense_in, kind_of_claim
+from conversations.intent.expenses import asks_after_claims, corrects, expense_in, kind_of_claim
 from conversations.intent.words import Words
 from conversations.models import Claim, Conversation, Message
 from conversations.models.claim import Category, Status
@@ -22,7 +24,13 @@ ONE_AT_A_TIME = (
     "That looks like another expense, and I take one at a time. "
     "Submit or discard the open draft, and then tell me again."
 )
-ALREADY_FILED = "{} is already submitted, so it has not been changed."
+REMEDIES: dict[str, str] = {
+    Status.SUBMITTED: "To correct it, press Withdraw below, mend it and submit it again.",
+    Status.APPROVED: "To have it corrected, ask whoever approved it.",
+    Status.PAID: "To have it corrected, ask whoever approved it.",
+    Status.REJECTED: "To correct it, open it below, mend it and submit it again.",
+    Status.WITHDRAWN: "To correct it, open it below, mend it and submit it again.",
+}
 
 
 class ExpenseTool(Tool):
@@ -30,13 +38,8 @@ class ExpenseTool(Tool):
     def propose(reply: Message, words: Words) -> list[Proposal]:
         if asks_after_claims(words):
             return [Proposal.of(FindClaims.tool_name, {"about": kind_of_claim(words)})]
-        draft = Claim.objects.filter(conversation=reply.conversation).first()
-        expense = expense_in(words, draft.as_text() if draft else None)
-        if not expense:
-            return []
-        if refusal := _refusal(expense, reply, has_draft=bool(draft)):
-            return [Proposal.of(DraftClaim.tool_name, {}, question=refusal, runs=False)]
-        return [Proposal.of(DraftClaim.tool_name, expense.fields, question=expense.question)]
+        proposal = _read(reply, words)
+        return [proposal] if proposal else []
 
     @classmethod
     def is_offered(cls, question: str, *, to_a_small_model: bool) -> bool:
@@ -60,34 +63,55 @@ class DraftClaim(ExpenseTool):
 
     def run(self, context: Context) -> str:
         conversation, reply = context.conversation, context.call.reply
-        claims = Claim.objects.filter(owner=conversation.owner_id)
-        of_this_turn = Q(filled_by__conversation=conversation, filled_by__turn=reply.turn)
-        if filed := claims.filed().filter(of_this_turn).first():
+        if filed := _filed_from(reply):
             return f"Nothing was saved. The user has already submitted this. {_standing(filed)}"
-        draft, _ = claims.get_or_create(conversation=conversation, owner_id=conversation.owner_id)
-        unclear = fill(draft, self.written, context.today)
-        draft.save(update_fields=Claim.FIELDS)
+        draft, _ = Claim.objects.get_or_create(
+            conversation=conversation, owner_id=conversation.owner_id
+        )
+        question = _question(reply)
+        # Its "yesterday" is the same day, however late it is answered again.
+        entries.take_from(question, draft, self.written, draft.profile.day_of(question.created_at))
         # Its question too, which still marks the turn if the reply is deleted.
-        draft.filled_by.add(*conversation.messages.current().filter(turn=reply.turn))
-        return _progress(draft, checks.review(draft, context.today, unclear))
+        draft.filled_by.add(question, reply)
+        progress = _progress(draft, self._review(draft, context))
+        if typed := listed(entries.overruled(question, draft)):
+            return f"{progress}\nThe user typed the {typed} into the card, and that stands."
+        return progress
 
     def checked(self, reply: Message, words: Words) -> Proposal:
-        return Proposal.of(self.tool_name, checked_expense(self.written, words))
+        if (proposal := _read(reply, words)) and not proposal.runs:
+            return proposal
+        # A model repeats earlier messages, which would undo what has been put right since.
+        draft = Claim.objects.filter(conversation=reply.conversation).first()
+        settled = entries.on_card(draft) if draft else {}
+        said = checked_expense(self.written, words)
+        said_now = checked_expense(self.written, replace(words, earlier=()))
+        fields = {name: text for name, text in said.items() if name not in settled} | said_now
+        return Proposal.of(self.tool_name, fields)
 
     def report(self, context: Context) -> str:
+        reply = context.call.reply
+        if filed := _filed_from(reply):
+            return _unchanged(filed)
         draft = Claim.objects.filter(conversation=context.conversation).first()
         if not draft:
-            return ALREADY_FILED.format("This claim")
-        review = checks.review(draft, context.today, fill(draft, self.written, context.today))
+            return "The draft has been discarded."
+        review = self._review(draft, context)
+        typed = listed(entries.overruled(_question(reply), draft))
         needed = listed([f"the {name}" for name in review.missing])
         sentences = [
             "I have put that in the draft below." if self.written else "",
+            f"I kept the {typed} that you typed." if typed else "",
             *review.objections.values(),
             f"Can you tell me {needed}?" if needed else "",
             review.warning,
             "Check it, and press Submit to file it." if review.passes else "",
         ]
         return " ".join(filter(None, sentences))
+
+    def _review(self, draft: Claim, context: Context) -> checks.Review:
+        unclear = fill(copy(draft), self.written, context.today)
+        return checks.review(draft, context.today, unclear)
 
     @staticmethod
     def open_work(conversation: Conversation, today: datetime.date) -> str:
@@ -120,14 +144,42 @@ class FindClaims(ExpenseTool):
         return "\n- ".join([heading, *lines]) if lines else "You have submitted no claims."
 
 
-def _refusal(expense: Expense, reply: Message, *, has_draft: bool) -> str:
-    if has_draft:
-        return ONE_AT_A_TIME if expense.is_another else ""
-    filed = Claim.objects.filed().filter(
-        filled_by__conversation=reply.conversation, filled_by__turn__lt=reply.turn
+def _read(reply: Message, words: Words) -> Proposal | None:
+    """What a message means for the draft."""
+    claim = Claim.objects.of_conversation(reply.conversation).first()
+    draft = None
+    if claim and claim.status == Status.DRAFT:
+        draft = entries.before_turn(claim, reply.turn).as_text()
+    elif claim and not _filed_from(reply) and corrects(words, claim.as_text()):
+        return _refusal(_unchanged(claim))
+    if not (expense := expense_in(words, draft)):
+        return None
+    if expense.is_another:
+        return _refusal(ONE_AT_A_TIME)
+    return Proposal.of(DraftClaim.tool_name, expense.fields, question=expense.question)
+
+
+def _refusal(why: str) -> Proposal:
+    return Proposal.of(DraftClaim.tool_name, {}, question=why, runs=False)
+
+
+def _filed_from(reply: Message) -> Claim | None:
+    """The claim that its turn filled in, once that has been submitted."""
+    filed = Claim.objects.filed()
+    return filed.filter(
+        filled_by__conversation=reply.conversation, filled_by__turn=reply.turn
+    ).first()
+
+
+def _question(reply: Message) -> Message:
+    return reply.conversation.messages.current().get(turn=reply.turn, role=Message.Role.USER)
+
+
+def _unchanged(claim: Claim) -> str:
+    return (
+        f"{claim} is already {claim.status}, so it has not been changed. "
+        f"{REMEDIES[claim.status]} For another expense, press New claim."
     )
-    claim = filed.first() if expense.is_correction else None
-    return ALREADY_FILED.format(claim) if claim else ""
 
 
 def _progress(draft: Claim, review: checks.Review) -> str:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from conversations.expenses import checks, spreadsheet
+from conversations.expenses import checks, entries, spreadsheet
 from conversations.models import Claim, Profile
 from conversations.models.claim import Category
 from conversations.services import claims, conversations, ownership, time_zones
@@ -80,6 +80,15 @@ def submit(request: UserRequest, claim_id: int) -> HttpResponse:
 
 @private
 @require_POST
+def withdraw(request: UserRequest, claim_id: int) -> HttpResponse:
+    claim = ownership.claim(request.user, claim_id)
+    claims.withdraw(claim, number(request.POST, "revision"))
+    messages.success(request, f"{claim} was withdrawn. You can mend it and submit it again.")
+    return redirect(claim)
+
+
+@private
+@require_POST
 def discard(request: UserRequest, claim_id: int) -> HttpResponse:
     claim = ownership.claim(request.user, claim_id)
     claims.discard(claim)
@@ -88,11 +97,13 @@ def discard(request: UserRequest, claim_id: int) -> HttpResponse:
 
 
 def card(claim: Claim, review: checks.Review | None = None) -> dict[str, Any]:
+    on_card = entries.on_card(claim)
+    unclear = {name: on_card[name].text for name in entries.problems(on_card)}
     return {
         "claim": claim,
-        "values": claim.as_text(),
+        "values": entries.filled(claim, on_card).as_text() | unclear,
         "categories": Category.choices,
-        "review": review or checks.review(claim, Profile.of(claim.owner_id).today()),
+        "review": review or claims.review_of(claim),
     }
 
 

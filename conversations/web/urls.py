@@ -65,6 +65,7 @@ claim_patterns = [
     path("<int:claim_id>/", claims.show, name="claim"),
     path("<int:claim_id>/save/", claims.save, name="save_claim"),
     path("<int:claim_id>/submit/", claims.submit, name="submit_claim"),
+    path("<int:claim_id>/withdraw/", claims.withdraw, name="withdraw_claim"),
     path("<int:claim_id>/discard/", claims.discard, name="discard_claim"),
 ]
 

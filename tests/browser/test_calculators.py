@@ -29,10 +29,13 @@ def test_a_payoff_card_is_changed_and_the_advisor_hears_of_it(page, site, gate):
     expect(card).not_to_contain_text("never clears")
     card.get_by_text("Schedule", exact=True).click()
     expect(card.locator("tbody tr")).to_have_count(14)
+    payment.fill("2,000")
+    payment.press("Enter")
+    expect(card.locator("tbody tr:visible")).to_have_count(7)
     assert len(site.model.chats) == 1
 
     ask(page, "Is that better?")
-    assert "Debt-free in 14 months." in site.model.last_prompt()[-1][1]
+    assert "Debt-free in 7 months." in site.model.last_prompt()[-1][1]
 
 
 def test_a_calculator_works_by_hand_on_a_model_without_tools(page, site):

@@ -92,7 +92,7 @@ def test_claims_are_found_for_their_owner_only(ask, conversation, outsider, file
 @pytest.mark.parametrize(
     "remove",
     [
-        memory.delete_message,
+        lambda reply: memory.delete_message(reply.conversation.messages.get(turn=2, role="user")),
         lambda reply: conversations.delete(reply.conversation),
         lambda reply: memory.forget_everything(reply.conversation.owner),
     ],
@@ -146,9 +146,31 @@ def test_a_second_expense_leaves_the_open_draft_alone(ask, conversation):
     assert (Claim.objects.get().category, Claim.objects.get().amount) == ("transport", 128)
 
 
-def test_a_correction_after_submitting_starts_no_draft(ask, conversation):
-    ask(conversation, SAID)
-    claims.submit(Claim.objects.get(), TAXI, 0)
-    ask(conversation, "sorry, it was 21")
-    assert "has not been changed" in result()
-    assert Claim.objects.get().amount == 128
+def test_a_correction_after_submitting_starts_no_draft(ask, conversation, file):
+    file()
+    for correction in [
+        "it was 21",
+        "sorry, it was 21",
+        "no, 21 euros",
+        "the amount should be 21",
+        "the right amount is 21",
+        "oops, 21 not 128",
+        "wait, the taxi was 21",
+        "it was on Monday",
+        "actually it was in dollars",
+        "change the date to today",
+        "不对，是21元",
+    ]:
+        ask(conversation, correction)
+        call = ToolCall.objects.get(reply=conversation.messages.last())
+        assert "has not been changed. To correct it, press Withdraw" in call.result, correction
+        assert Claim.objects.get().amount == 128
+
+
+@pytest.mark.parametrize(
+    "another", ["Lunch was 21", "also a taxi, 21", "Taxi home today, 21", "I need to claim 21"]
+)
+def test_another_expense_after_submitting_starts_a_draft(ask, conversation, file, another):
+    file()
+    ask(conversation, another)
+    assert Claim.objects.drafts().get().amount == 21

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -8,7 +9,7 @@ from asgiref.sync import async_to_sync
 from django.contrib.auth.models import Permission
 from django.urls import reverse
 
-from conversations.expenses import checks
+from conversations.expenses import checks, spreadsheet
 from conversations.models import Claim, ExpenseLimit, ExpensePolicy, Profile
 from conversations.services import accounts, claims, transfer
 from conversations.services.errors import Conflict, Refused
@@ -168,7 +169,82 @@ def test_claims_are_exported_and_never_imported(user, outsider, file):
     assert not outsider.claims.exists()
 
 
-def test_claims_go_with_their_owners_account(user, file):
-    file()
-    accounts.delete_account(user)
-    assert not Claim.objects.exists()
+@pytest.mark.parametrize("by_admin", [False, True])
+def test_claims_on_record_outlive_the_account(
+    client, admin_client, user, conversation, file, django_user_model, by_admin
+):
+    for status in ["submitted", "approved", "paid", "rejected", "withdrawn"]:
+        Claim.objects.filter(pk=file().pk).update(status=status)
+    claims.open_draft(conversation)
+    if by_admin:
+        page = reverse("admin:auth_user_delete", args=[user.pk])
+        assert "are kept" in admin_client.get(page).text
+        admin_client.post(page, {"post": "yes"})
+    else:
+        assert "They are kept" in client.get(reverse("delete_account")).text
+        accounts.delete_account(user)
+
+    kept = Claim.objects.order_by("pk")
+    assert list(kept.values_list("status", "owner", "owner_name", "drafted_in")) == [
+        (status, None, "owner", None) for status in ["submitted", "approved", "paid"]
+    ]
+    claim = kept.first()
+    assert "owner (account deleted)" in decide(admin_client, claim, "approved").text
+    assert claim.status == "approved"
+    assert '"owner","paid"' in spreadsheet.download(kept).text
+    client.force_login(django_user_model.objects.create_user("owner"))
+    assert client.get(claim.get_absolute_url()).status_code == 404
+
+
+def withdraw(client, claim, revision):
+    return client.post(reverse("withdraw_claim", args=[claim.pk]), {"revision": revision})
+
+
+def test_a_claim_can_be_withdrawn_until_it_is_decided(client, admin_client, conversation, file):
+    claim = file()
+    for page in [claim, conversation]:
+        assert "Withdraw</button>" in client.get(page.get_absolute_url()).text
+    withdraw(client, claim, 1)
+    assert "not open to you" in decide(admin_client, claim, "approved").text
+    submit(client, claim, revision=2, amount="21")
+    assert withdraw(client, claim, 1).status_code == 409
+    decide(admin_client, claim, "approved")
+    assert withdraw(client, claim, 4).status_code == 409
+    assert (claim.status, claim.amount) == ("approved", 21)
+
+
+def test_a_failed_mend_keeps_what_was_typed_and_leaves_the_record(client, admin_client, file):
+    claim = file(amount="120")
+    decide(admin_client, claim, "rejected", reason="Too much")
+    for fields, shown in [({"amount": "90", "date": "soon"}, "90.00"), ({"amount": "9O"}, "9O")]:
+        answer = submit(client, claim, revision=2, **fields)
+        for page in [answer, client.get(claim.get_absolute_url())]:
+            assert f'name="amount" value="{shown}"' in page.text
+        claim.refresh_from_db()
+        assert (claim.status, claim.amount) == ("rejected", 120)
+
+
+def test_every_link_that_an_approver_is_offered_opens(client, outsider, file):
+    claim = file()
+    outsider.is_staff = True
+    outsider.save()
+    outsider.user_permissions.add(Permission.objects.get(codename="decide_claim"))
+    client.force_login(outsider)
+    links = re.findall(r'<a [^>]*href="(/admin/[^"]*)"', client.get(admin_page(claim)).text)
+    assert {client.get(link).status_code for link in links} == {200}
+    [history] = [link for link in links if "history" in link]
+    assert "<td>Submitted</td><td>owner</td>" in client.get(history).text
+
+
+def test_approvers_search_by_number_claimant_and_purpose(admin_client, conversation, file):
+    taxi, lunch, draft = file(), file(purpose="Lunch"), claims.open_draft(conversation)
+    for words, expected in {
+        str(taxi.pk): [taxi],
+        str(lunch): [lunch],
+        str(draft): [],
+        "lunch": [lunch],
+        "owner": [lunch, taxi],
+        "9" * 30: [],
+    }.items():
+        page = admin_client.get(reverse("admin:conversations_claim_changelist"), {"q": words})
+        assert list(page.context["cl"].result_list) == expected

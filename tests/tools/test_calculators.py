@@ -1,5 +1,7 @@
 import pytest
+from django.urls import reverse
 
+from conversations.finance.loan import LoanPayment
 from conversations.finance.payoff import DebtPayoff
 from conversations.models import Calculation, ToolCall
 from conversations.replies import generation
@@ -57,11 +59,57 @@ def test_a_long_card_leaves_no_room_for_older_ones(conversation, news):
     assert ("paying 700.00" in sent, "paying 800.00" in sent) == (False, True)
 
 
-def test_the_card_of_a_replaced_reply_is_never_sent(card, news):
-    calculations.change(card, over(card, 15))
-    chat.retry(card.call.reply)
+def edit(conversation, text):
+    chat.edit(conversation.messages.current().get(role="user"), text)
     generation.answer_waiting()
+
+
+def test_the_card_of_a_withdrawn_question_is_never_sent(card, conversation, news):
+    calculations.change(card, over(card, 15))
+    edit(conversation, "Hello")
     assert not news()
+
+
+def test_changes_outlast_regenerating_and_reach_the_model(card, conversation, model):
+    calculations.change(card, over(card, 15))
+    for _ in range(2):
+        chat.retry(conversation.messages.last())
+        generation.answer_waiting()
+        shown = Calculation.objects.in_view().get()
+        assert (shown.inputs, shown.remark) == (card.inputs, "With your changes")
+        assert "2,613.32" in shown.call.result
+        assert "1,896.20" not in str(model.last_prompt())
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [
+        ("Payment on a 200k mortgage at 6.5% over 30 years?", {"amount": 200000, "years": 15}),
+        ("Payment on a 300k mortgage at 6.5% over 20 years?", {"years": 20}),
+    ],
+)
+def test_an_edit_replaces_only_the_figures_that_it_changes(card, conversation, edited, expected):
+    calculations.change(card, over(card, 15))
+    edit(conversation, edited)
+    assert Calculation.objects.in_view().get().calculator == LoanPayment(**LOAN | expected)
+
+
+def test_a_debt_added_by_hand_outlasts_an_edit(conversation, ask):
+    ask(conversation, "I owe 12,000 at 22% and pay 500. How long will it take?")
+    card = Calculation.objects.get()
+    debts = [*card.inputs["debts"], {"name": "Store card", "balance": 900, "apr": 20}]
+    calculations.change(card, DebtPayoff(**card.inputs | {"debts": debts}))
+    edit(conversation, "I owe 11,000 at 22% and pay 500. How long will it take?")
+    debts = Calculation.objects.in_view().get().calculator.debts
+    assert [debt.balance for debt in debts] == [11000, 900]
+
+
+def test_deleting_a_reply_warns_of_a_changed_card(card, client, user):
+    client.force_login(user)
+    dialog = reverse("delete_message", args=[card.call.reply_id])
+    assert "calculator card" not in client.get(dialog).text
+    calculations.change(card, over(card, 15))
+    assert "calculator card goes too" in client.get(dialog).text
 
 
 def test_forgotten_cards_are_never_sent(card, conversation, user, news):

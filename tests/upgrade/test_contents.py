@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from conversations.models import Conversation, Message
 from conversations.recall import index
 from conversations.replies import generation
-from conversations.services import conversations
+from conversations.services import chat, conversations
 from tests.transfer.conftest import exported, imported
 from tests.upgrade import filling, looking
 from tests.upgrade.conftest import as_far_as
@@ -54,6 +54,12 @@ def test_the_database_keeps_every_row_and_goes_on_working(upgraded, recorded, cl
     assert login.status_code == 302
     for conversation in ada.conversations.all():
         assert client.get(conversation.get_absolute_url()).status_code == 200
+
+    draft = ada.claims.drafts().get()
+    ask(draft.conversation, "It was yesterday")
+    chat.edit(draft.conversation.messages.filter(role="user").last(), "It was today")
+    draft.refresh_from_db()
+    assert (draft.amount, draft.currency) == (18, "EUR")
 
     before = Conversation.objects.count(), Message.objects.count(), ada.facts.count()
     imported(ada, recorded("export"))
