@@ -56,6 +56,6 @@ def _purge_batch(conversations: ConversationQuerySet, counts: Counts) -> bool:
     counts.messages += len(doomed)
 
     left = Message.objects.filter(conversation=OuterRef("pk"))
-    emptied = Conversation.objects.filter(~Exists(left), pk__in=batch)
+    emptied = Conversation.even_arriving.filter(~Exists(left), pk__in=batch)
     counts.conversations += emptied.delete()[1].get(Conversation._meta.label, 0)
     return len(batch) == CONVERSATIONS_PER_BATCH or len(doomed) == MESSAGES_PER_BATCH

@@ -16,6 +16,7 @@ from conversations.models import Assistant, Conversation, Message, Pulse
 from conversations.recall import candidates
 from conversations.recall import index as recall_index
 from conversations.replies import generation, lifecycle
+from conversations.transfer import jobs
 
 logger = logging.getLogger(__name__)
 
@@ -59,6 +60,12 @@ def index() -> None:
 
 
 @shared_task
+def imports() -> None:
+    jobs.attend()
+    wake(index)
+
+
+@shared_task
 def tidy() -> None:
     candidates.tidy()
 
@@ -75,6 +82,8 @@ def sweep() -> None:
         index.delay()
     if any_due():
         chores.delay()
+    if jobs.need_attention():
+        imports.delay()
 
 
 @shared_task

@@ -8,6 +8,7 @@ from conversations.models.conversation import Conversation
 from conversations.models.expense_policy import ExpenseLimit, ExpensePolicy
 from conversations.models.fact import Fact
 from conversations.models.field_entry import FieldEntry
+from conversations.models.import_job import ImportJob, Upload
 from conversations.models.message import Message
 from conversations.models.passage import Passage
 from conversations.models.profile import Profile
@@ -30,6 +31,7 @@ __all__ = [
     "ExpensePolicy",
     "Fact",
     "FieldEntry",
+    "ImportJob",
     "Invitation",
     "Lease",
     "Message",
@@ -42,4 +44,5 @@ __all__ = [
     "Summary",
     "SystemPrompt",
     "ToolCall",
+    "Upload",
 ]

@@ -32,6 +32,14 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
         return self.filter(owner=user)
 
 
+class Arrived(models.Manager["Conversation"]):
+    def get_queryset(self) -> models.QuerySet["Conversation"]:
+        return super().get_queryset().filter(arriving_with=None)
+
+
+ConversationManager = Arrived.from_queryset(ConversationQuerySet)
+
+
 class Conversation(models.Model):
     TEMPORARY_LIFETIME = timedelta(minutes=30)
     TITLE_LENGTH = 200
@@ -47,12 +55,27 @@ class Conversation(models.Model):
     temporary = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     last_active_at = models.DateTimeField(default=timezone.now, db_index=True)
+    arriving_with = models.ForeignKey(
+        "ImportJob",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="Until that import is done, the conversation is out of sight.",
+    )
 
-    objects = ConversationQuerySet.as_manager()
+    objects = ConversationManager()
+    even_arriving = ConversationQuerySet.as_manager()
 
     class Meta:
         ordering = ["-last_active_at", "-id"]
-        indexes = [models.Index(fields=["owner", "-last_active_at"], name="conversation_list")]
+        indexes = [
+            models.Index(fields=["owner", "-last_active_at"], name="conversation_list"),
+            models.Index(
+                fields=["arriving_with"], condition=Q(arriving_with__isnull=False), name="arriving"
+            ),
+        ]
         permissions = [("read_transcript", "Can read the transcript of any conversation")]
 
     def __str__(self) -> str:

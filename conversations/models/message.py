@@ -13,7 +13,11 @@ UNFINISHED = ["queued", "streaming"]
 
 class MessageQuerySet(models.QuerySet["Message"]):
     def owned_by(self, user: User) -> Self:
-        return self.filter(conversation__owner=user)
+        return self.filter(conversation__owner=user).arrived()
+
+    def arrived(self) -> Self:
+        """Without those of an import that is not done."""
+        return self.filter(conversation__arriving_with=None)
 
     def current(self) -> Self:
         """Without the versions that were edited, retried or regenerated."""

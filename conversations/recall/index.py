@@ -72,7 +72,7 @@ def _working_embedder() -> str:
 
 
 def _to_split() -> MessageQuerySet:
-    return Message.objects.filter(indexed=False).exclude(status__in=UNFINISHED)
+    return Message.objects.arrived().filter(indexed=False).exclude(status__in=UNFINISHED)
 
 
 def _split_batch() -> bool:

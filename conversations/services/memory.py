@@ -10,6 +10,7 @@ from conversations.expenses import entries
 from conversations.memory.subjects import filed_under
 from conversations.models import Assistant, Conversation, Fact, Message, Profile
 from conversations.models.fact import FactQuerySet
+from conversations.models.import_job import State
 from conversations.models.message import MessageQuerySet
 from conversations.recall import facts, forgetting
 from conversations.replies import lifecycle
@@ -48,6 +49,7 @@ def undo_fact(fact: Fact) -> None:
 @transaction.atomic
 def forget_everything(user: User) -> None:
     facts.lock(user.pk)
+    user.imports.end(State.CANCELLED)
     forgetting.forget_all(user.pk)
     _stop(Message.objects.filter(conversation__in=Conversation.objects.owned_by(user)))
 

@@ -1,26 +1,39 @@
 """Taking one's data out, and bringing it in."""
 
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 from django.contrib.auth.models import User
+from django.db import DatabaseError, transaction
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from conversations import tasks
-from conversations.models import Conversation, Profile
-from conversations.services.errors import Refused
-from conversations.transfer import exporting, importing
+from conversations import disk, tasks
+from conversations.models import Conversation, ImportJob, Profile, Upload
+from conversations.models.import_job import State
+from conversations.recall import facts
+from conversations.services.errors import Conflict, Refused
+from conversations.transfer import exporting, jobs
 from conversations.transfer.format import BadFile, parse
+from conversations.transfer.holding import Overtaken
 from conversations.transfer.markdown import as_markdown
 
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 2**20
 TOO_LARGE = f"The file is over {MAX_MEGABYTES} MB. Split it, and import each part."
+AT_ONCE_BYTES = 2**20
+"""A file this small is imported within its request, so it never queues behind a large one."""
 
 
 class TooLarge(Refused):
     status = 413
+
+
+class NoRoom(Refused):
+    status = 507
 
 
 class Readable(Protocol):
@@ -28,16 +41,71 @@ class Readable(Protocol):
 
 
 def import_file(user: User, file: Readable) -> list[str]:
-    """The ids of the file's conversations, in its order."""
+    """The ids of the file's conversations, in its order. It needs no worker, and asks nothing."""
+    data = _read(file)
+    with _refusals():
+        ids = jobs.import_now(user, parse(data))
+    tasks.wake(tasks.index)
+    return ids
+
+
+def begin_import(user: User, file: Readable) -> None:
+    """`latest_import` tells how it goes. It asks before it restores anything."""
+    data = _read(file)
+    with _refusals():
+        compressed = zlib.compress(data, 1)
+        with transaction.atomic():
+            facts.lock(user.pk)
+            if user.imports.at_work().exists():
+                raise Conflict("Another import is under way. Wait for it, or cancel it.")
+            cancel_import(user)
+            upload = Upload.objects.create(owner=user, compressed=compressed)
+            job = user.imports.create(upload=upload, size=len(data))
+        _set_going(job)
+
+
+def confirm_import(user: User, job_id: int, restores: ImportJob.Restores) -> None:
+    job = user.imports.filter(pk=job_id)
+    if job.filter(state=State.ASKING).change(state=State.QUEUED, restores=restores, question=None):
+        with _refusals():
+            _set_going(job.get())
+
+
+def cancel_import(user: User) -> None:
+    if user.imports.end(State.CANCELLED):
+        tasks.wake(tasks.imports)
+
+
+def latest_import(user: User) -> ImportJob | None:
+    recent = user.imports.filter(updated_at__gt=timezone.now() - ImportJob.PATIENCE)
+    return user.imports.unfinished().last() or recent.last()
+
+
+def _read(file: Readable) -> bytes:
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise TooLarge(TOO_LARGE)
+    return data
+
+
+def _set_going(job: ImportJob) -> None:
+    if job.size <= AT_ONCE_BYTES:
+        jobs.run_upload(job)
+    tasks.wake(tasks.imports)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
     try:
-        ids = importing.store(user, parse(data))
+        yield
     except BadFile as error:
         raise Refused(str(error)) from None
-    tasks.wake(tasks.index)
-    return ids
+    except Overtaken:
+        raise Conflict(jobs.INTERRUPTED) from None
+    except (DatabaseError, OSError) as error:
+        if not disk.is_full(error):
+            raise
+        raise NoRoom(jobs.DISK_FULL) from None
 
 
 def json_download(user: User) -> StreamingHttpResponse:

@@ -13,7 +13,7 @@ from pydantic.alias_generators import to_camel
 from conversations.finance.calculators import CALCULATORS
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation, Fact, Message
-from conversations.transfer.values import ANY_CASE, Moment, Text, shortened_to
+from conversations.transfer.values import ANY_CASE, STORABLE, Moment, Text, shortened_to
 
 Slug = Annotated[str, ANY_CASE]
 TurnNumber = Annotated[int, Field(ge=0, le=10**9)]
@@ -48,8 +48,8 @@ class Entry(BaseModel):
 
 class FactEntry(Entry):
     assistant: Slug = Assistant.DEFAULT_SLUG
-    subject: Annotated[Text, ANY_CASE, Field(min_length=1, max_length=Fact.SUBJECT_LENGTH)]
-    value: Annotated[Text, Field(min_length=1, max_length=Fact.VALUE_LENGTH)]
+    subject: Annotated[str, Field(min_length=1, max_length=Fact.SUBJECT_LENGTH), ANY_CASE]
+    value: Annotated[str, Field(min_length=1, max_length=Fact.VALUE_LENGTH), STORABLE]
     quote: Text = ""
     stated_at: Moment
     pinned: bool = False
@@ -92,7 +92,7 @@ class MessageEntry(Entry):
     status: Annotated[Message.Status, ANY_CASE] = Message.Status.DONE
     reasoning: Text = ""
     cut_short: bool = False
-    error_code: Annotated[Text, Field(max_length=20)] = ""
+    error_code: Annotated[str, Field(max_length=20), STORABLE] = ""
     error: Text = ""
     recallable: bool = True
     forgotten: bool = False

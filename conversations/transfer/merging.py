@@ -4,10 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
+from uuid import UUID
 
-from conversations.models import Conversation, Fact, Message
+from django.db.models import Count, Max, Q
+
+from conversations.models import Conversation, Fact, Message, Passage
 from conversations.recall import forgetting
 from conversations.transfer.format import ConversationEntry, MessageEntry, ReplacedEntry
+
+Shape = tuple[int, int, int, int]
+"""Enough to tell that a conversation's messages have changed since they were compared."""
+
+ROWS_PER_QUERY = 500
 
 
 @dataclass
@@ -17,30 +25,76 @@ class Changes:
     forgotten: dict[Message, set[str]] = field(default_factory=dict)
     """Each with the subjects of the facts that it still states."""
 
+    @property
+    def retires(self) -> int:
+        return len({*self.replaced, *self.forgotten})
+
+    def skip_what_is_done(self, conversation: Conversation) -> None:
+        if self.forgotten:
+            losing = {fact.source for fact in self._unwanted(conversation)}
+            self.forgotten = {
+                message: subjects
+                for message, subjects in self.forgotten.items()
+                if not message.forgotten or message in losing
+            }
+
     def retire(self, conversation: Conversation) -> None:
         """Replace and forget here what has been replaced and forgotten where the file was made."""
         for message in self.replaced:
             message.save(update_fields=["replaced_at"])
             forgetting.drop_replaced(message)
-        for message in self.forgotten:
-            if not message.forgotten:
-                _forget(message)
         if self.forgotten:
-            stated = Fact.objects.filter(source__conversation=conversation).select_related("source")
-            unwanted = [fact.pk for fact in stated if self._drops(fact)]
+            _forget(list(self.forgotten))
+            unwanted = [fact.pk for fact in self._unwanted(conversation)]
             forgetting.forget_facts(Fact.objects.filter(pk__in=unwanted))
 
-    def _drops(self, fact: Fact) -> bool:
-        return fact.source in self.forgotten and fact.subject not in self.forgotten[fact.source]
+    def _unwanted(self, conversation: Conversation) -> list[Fact]:
+        stated = Fact.objects.filter(source__conversation=conversation).select_related("source")
+        return [
+            fact
+            for fact in stated
+            if fact.source in self.forgotten and fact.subject not in self.forgotten[fact.source]
+        ]
 
 
-def _forget(message: Message) -> None:
-    message.forgotten = True
-    message.save(update_fields=["forgotten"])
-    message.passages.all().delete()
-    forgetting.drop_summaries(message)
-    forgetting.drop_copies(message)
-    forgetting.drop_drafts(Message.objects.filter(pk=message.pk))
+def _forget(messages: list[Message]) -> None:
+    for start in range(0, len(messages), ROWS_PER_QUERY):
+        ids = [message.pk for message in messages[start : start + ROWS_PER_QUERY]]
+        rows = Message.objects.filter(pk__in=ids)
+        rows.update(forgotten=True)
+        Passage.objects.filter(message__in=ids).delete()
+        forgetting.drop_drafts(rows)
+    first = min(messages, key=attrgetter("turn"))
+    forgetting.drop_summaries(first)
+    forgetting.drop_copies(first)
+
+
+def shape_of(messages: list[Message]) -> Shape:
+    return (
+        len(messages),
+        max((message.pk for message in messages), default=0),
+        sum(bool(message.replaced_at) for message in messages),
+        sum(message.forgotten for message in messages),
+    )
+
+
+def shapes_now(ids: list[UUID]) -> dict[UUID, Shape]:
+    """As `shape_of`, counted by the database."""
+    counted = (
+        Conversation.objects.filter(pk__in=ids)
+        .order_by()
+        .values("pk")
+        .annotate(
+            count=Count("messages"),
+            newest=Max("messages__pk", default=0),
+            replaced=Count("messages__replaced_at"),
+            forgotten=Count("messages", filter=Q(messages__forgotten=True)),
+        )
+    )
+    return {
+        row["pk"]: (row["count"], row["newest"], row["replaced"], row["forgotten"])
+        for row in counted
+    }
 
 
 def in_turns(entry: ConversationEntry) -> list[MessageEntry]:

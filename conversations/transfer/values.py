@@ -40,7 +40,9 @@ def shortened_to(length: int) -> AfterValidator:
     return AfterValidator(partial(one_line, length=length))
 
 
+# Put a limit on length before these, or its error speaks of items and not of characters.
 ANY_CASE = BeforeValidator(_lower_case)
+STORABLE = BeforeValidator(_storable)
 
-Text = Annotated[str, BeforeValidator(_storable)]
+Text = Annotated[str, STORABLE]
 Moment = Annotated[datetime, BeforeValidator(_iso_8601), AfterValidator(_in_utc)]

@@ -12,6 +12,10 @@ def saying(**fields):
     return file_of(talk("Fine"), {"messages": [{"role": "user", "content": "Hi", **fields}]})
 
 
+def stating(**fields):
+    return saying(facts=[{"subject": "rent", "value": "9", "statedAt": "2024-03-01", **fields}])
+
+
 @pytest.mark.parametrize(
     ("roles", "turns"),
     [
@@ -59,6 +63,10 @@ def test_untidy_file_is_read(user, encoding):
         (saying(createdAt="1900-01-01T00:00+05:00"), "createdAt: The year should be"),
         (file_of(talk(*"a" * 1500), talk(assistant="chef")), "conversations[1].assistant: There"),
         (file_of(talk(memory={"policy": "all"})), "conversations[0].memory:"),
+        (stating(value="x" * 400), "facts[0].value: String should have at most 300 characters"),
+        (stating(subject="x" * 81), "facts[0].subject: String should have at most 80 characters"),
+        (stating(value="\0"), "facts[0].value: String should have at least 1 character"),
+        (saying(errorCode="x" * 21), "errorCode: String should have at most 20 characters"),
         ({"version": 2, "conversations": []}, "version:"),
         ({}, "conversations: Field required"),
         ([], "The file: Input should be an object"),

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from conversations.memory import TokenWindow
 from conversations.models import Claim, Conversation, Fact, Message, Profile, Receipt
-from conversations.recall import forgetting
+from conversations.recall import forgetting, index
 from conversations.replies import generation
-from conversations.services import chat, claims, conversations
+from conversations.services import chat, claims, conversations, memory
 from tests.transfer.conftest import exported, file_of, imported, talk, texts_in
 
 
@@ -18,6 +18,7 @@ def without_ids(file):
 def remember(reply, subject, value):
     conversation = reply.conversation
     source = conversation.messages.current().get(turn=reply.turn, role="user")
+    source.facts.filter(subject=subject).delete()  # Code may have read it already.
     return conversation.owner.facts.create(
         assistant=conversation.assistant, subject=subject, value=value, quote=value, source=source
     )
@@ -205,10 +206,19 @@ def test_similar_conversations_are_all_kept_once(user, talks):
         transaction.set_rollback(True)
 
 
-def test_memory_that_is_off_stays_off(user):
+def test_memory_that_is_off_stays_off_and_recalls_the_file_once_on(user, ask, model):
     Profile.objects.create(user=user, remembers=False)
+    file = file_of(talk("Our narrowboat is moored at Zürich"))
+    file["conversations"][0]["messages"].append(
+        {"role": "user", "content": "The narrowboat leaks", "recallable": False}
+    )
 
-    imported(user, {**file_of(talk("a")), "remembers": True})
+    imported(user, {**file, "remembers": True})
+    index.catch_up()
 
-    assert not Profile.of(user.pk).remembers
-    assert not Message.objects.get().recallable
+    ask(conversations.start(user), "Advise me on the narrowboat")
+    assert "Zürich" not in str(model.last_prompt())
+    memory.set_remembers(user, True)
+    ask(conversations.start(user), "Advise me on the narrowboat")
+    assert "Zürich" in str(model.last_prompt())
+    assert "leaks" not in str(model.last_prompt())

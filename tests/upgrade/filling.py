@@ -1,5 +1,6 @@
 """Some of everything that Advisor stores. `record` runs this on the code of a release."""
 
+import io
 import json
 from datetime import timedelta
 
@@ -21,9 +22,11 @@ from conversations.services import (
     conversations,
     memory,
     time_zones,
+    transfer,
 )
 from tests.support import chores
 from tests.support.scripted import Refuse, Say, calling, thinking
+from tests.transfer.conftest import file_of, talk
 
 PASSWORD = "correct horse battery"
 FACTS = [
@@ -67,6 +70,7 @@ def fill(model):
     _claim(ada, bo, ask)
     memory.set_remembers(bo, False)
     ask(conversations.start(bo, "coach"), "My greyhound is called Biscuit.")
+    _import(bo)
     index.catch_up()
     chat.send(conversations.start(bo), "This one is still waiting.")
     return accounts.create_token(ada, "Laptop")
@@ -139,6 +143,12 @@ def _calculate(user, ask):
     ask(conversation, "And then?", Say([calling("no_such_tool")]), "I cannot.")
     for kind, inputs in CARDS.items():
         calculations.add(conversation, CALCULATORS[kind](**inputs))
+
+
+def _import(user):
+    """One that is done, and one that waits for an answer."""
+    for text in ["Brought from elsewhere", "Asked about first"]:
+        transfer.begin_import(user, io.BytesIO(json.dumps(file_of(talk(text))).encode()))
 
 
 def _claim(user, approver, ask):

@@ -1,0 +1,155 @@
+"""An import's life: plan, perhaps ask, stage out of sight, and publish in one transaction.
+
+An attempt that ends in any other way leaves only rows that nobody sees, and those are cleared.
+"""
+
+import logging
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Lock
+
+from django.contrib.auth.models import User
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
+
+from conversations import disk, expiry
+from conversations.models import Conversation, ImportJob, Upload
+from conversations.models.conversation import ConversationQuerySet
+from conversations.models.import_job import State
+from conversations.recall import facts
+from conversations.transfer import telling
+from conversations.transfer.format import Archive, BadFile, parse
+from conversations.transfer.holding import Hold, Overtaken
+from conversations.transfer.planning import Plan
+from conversations.transfer.publishing import publish
+from conversations.transfer.staging import stage
+
+logger = logging.getLogger(__name__)
+
+ATTEMPTS = 3
+LOOK_SECONDS = 0.2
+INTERRUPTED = "The import was interrupted. Nothing was imported. Try again."
+DISK_FULL = "The server's disk is full. Nothing was imported. Ask an admin to make room."
+
+# A large file takes much memory, and a worker's other threads are for replies.
+_one_at_a_time = Lock()
+
+
+def import_now(user: User, archive: Archive) -> list[str]:
+    """In this thread, once the user's import before it has ended."""
+    for _ in range(ATTEMPTS):
+        job = ImportJob(owner=user, restores=ImportJob.Restores.ALL)
+        while not _claim(job):
+            time.sleep(LOOK_SECONDS)
+            _recover()
+        try:
+            return _run(job, lambda: archive).ids
+        except Overtaken:
+            if not user.imports.filter(pk=job.pk, state=State.FAILED).exists():
+                break
+    raise Overtaken
+
+
+def run_upload(job: ImportJob) -> None:
+    """Unless it cannot be claimed. Its row tells how it went."""
+
+    def read() -> Archive:
+        if upload := Upload.objects.filter(pk=job.upload_id or 0).first():
+            return parse(zlib.decompress(upload.compressed))
+        raise Overtaken
+
+    with suppress(Overtaken):
+        if _claim(job):
+            _run(job, read)
+
+
+def need_attention() -> bool:
+    jobs = ImportJob.objects
+    due = jobs.filter(state=State.QUEUED) | jobs.abandoned() | jobs.unanswered()
+    return due.exists() or _leftovers().exists() or _spent_uploads().exists()
+
+
+def attend() -> None:
+    """A worker's part."""
+    _recover()
+    if not _one_at_a_time.acquire(blocking=False):
+        return
+    try:
+        for job in ImportJob.objects.filter(state=State.QUEUED):
+            try:
+                run_upload(job)
+            except Exception as error:
+                # Only its kind: the text of an error can quote the file.
+                logger.warning("import=%s failed=%s", job.pk, type(error).__name__)
+        _spent_uploads().only("pk").delete()
+        expiry.purge(_leftovers())
+    finally:
+        _one_at_a_time.release()
+
+
+@transaction.atomic
+def _claim(job: ImportJob) -> bool:
+    """One import of a user's runs at a time, so that each sees what the last one added."""
+    if not facts.lock(job.owner_id):
+        raise Overtaken
+    if ImportJob.objects.filter(owner=job.owner_id, state=State.RUNNING).exists():
+        return False
+    if job.pk is None:
+        job.save()
+    return ImportJob.objects.filter(pk=job.pk, state=State.QUEUED).change(state=State.RUNNING)
+
+
+def _run(job: ImportJob, read: Callable[[], Archive]) -> Plan:
+    hold = Hold(job)
+    try:
+        with hold.kept():
+            plan = Plan(job.owner, read())
+            _carry_out(plan, hold)
+    except Exception as error:
+        with suppress(DatabaseError):  # Then it is found abandoned.
+            _give_up(job, error)
+        raise
+    return plan
+
+
+def _carry_out(plan: Plan, hold: Hold) -> None:
+    job = hold.job
+    if job.restores == ImportJob.Restores.ASK and (question := telling.question(plan)):
+        with hold.writing(state=State.ASKING, question=question):
+            return
+    if job.restores == ImportJob.Restores.CONVERSATIONS:
+        plan.facts_by_hand = []
+    expiry.purge(_leftovers().filter(owner=job.owner_id))  # They may have the ids that it needs.
+    stated = stage(plan, hold)
+    with hold.writing(state=State.DONE, outcome=telling.outcome(plan)):
+        publish(plan, job, stated)
+
+
+@transaction.atomic
+def _give_up(job: ImportJob, error: Exception | None = None) -> None:
+    """An upload gets another attempt, unless that would only fail in the same way."""
+    facts.lock(job.owner_id)
+    cause = str(error) if isinstance(error, BadFile) else DISK_FULL if disk.is_full(error) else ""
+    running = ImportJob.objects.filter(pk=job.pk, state=State.RUNNING)
+    has_ended = running.end(State.FAILED, outcome=cause or INTERRUPTED)
+    if has_ended and not cause and job.upload_id and job.attempt < ATTEMPTS:
+        same = {name: getattr(job, name) for name in ["owner_id", "upload_id", "size", "restores"]}
+        ImportJob.objects.create(**same, attempt=job.attempt + 1)
+
+
+def _recover() -> None:
+    for job in ImportJob.objects.abandoned():
+        _give_up(job)
+    ImportJob.objects.unanswered().end(State.CANCELLED)
+
+
+def _leftovers() -> ConversationQuerySet:
+    ended = [State.FAILED, State.CANCELLED]
+    return Conversation.even_arriving.filter(arriving_with__state__in=ended)
+
+
+def _spent_uploads() -> QuerySet[Upload]:
+    wanted = ImportJob.objects.unfinished().exclude(upload=None)
+    return Upload.objects.exclude(pk__in=wanted.values("upload"))
