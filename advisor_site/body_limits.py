@@ -1,5 +1,6 @@
 """Refusing a large request as it arrives. Left alone, Django stores any body before looking."""
 
+import logging
 from io import BytesIO
 from typing import Any
 
@@ -11,11 +12,16 @@ from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.db import DatabaseError, connections
 from django.http import HttpResponse
 from django.template.loader import render_to_string
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
+from advisor_site.prefix import under_prefix
+from conversations import disk
 from conversations.api.auth import TokenAuth
 from conversations.api.errors import UNAUTHORIZED, problem
 from conversations.services import transfer
+from conversations.web import outage
+
+logger = logging.getLogger(__name__)
 
 MEGABYTE = 2**20
 # The longest message takes 384,000 bytes when every character is escaped to twelve.
@@ -59,7 +65,7 @@ class Gate:
 
     @property
     def _is_api(self) -> bool:
-        return bool(self.scope["path"].startswith("/api/"))
+        return bool(self.scope["path"].startswith(f"{get_script_prefix()}api/"))
 
     def _is_anonymous(self) -> bool:
         request = ASGIRequest(self.scope, BytesIO())
@@ -82,8 +88,15 @@ class Gate:
 
 class LimitedHandler(ASGIHandler):
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        scope = under_prefix(scope)
         gate = Gate(scope, receive)
         try:
             await super().handle(scope, gate.receive, send)
         except BodyRefused as refusal:
             await self.send_response(gate.answer(refusal), send)
+        except OSError as error:  # A large body is written to a file before any view runs.
+            if not disk.is_full(error):
+                raise
+            logger.error("A request could not be received: the disk is full.")
+            request = ASGIRequest(scope, BytesIO())
+            await self.send_response(outage.unavailable(request, outage.DISK_FULL), send)

@@ -1,6 +1,7 @@
 """Reading settings from the environment, with errors that name the variable."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -56,9 +57,18 @@ def origin(url: str) -> str:
     parts = urlsplit(url.lower().rstrip("/"))
     usual_port = {"http": 80, "https": 443}.get(parts.scheme)
     if not usual_port or not parts.hostname or parts.username or any(parts[2:]):
-        raise ValueError("write it like https://advisor.example.org, with no path.")
+        raise ValueError(
+            "write it like https://advisor.example.org, with any path in ADVISOR_URL_PREFIX."
+        )
     host = parts.netloc.rpartition(":")[0] if parts.port == usual_port else parts.netloc
     return f"{parts.scheme}://{host.encode('idna').decode()}"
+
+
+def path_prefix(text: str) -> str:
+    prefix = f"/{text.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
+        raise ValueError("write a path like /advisor, of letters, digits, - and _.")
+    return prefix
 
 
 def mail_server(url: str) -> dict[str, Any]:

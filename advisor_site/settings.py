@@ -14,6 +14,7 @@ from advisor_site.endpoints import chat_endpoint, embed_endpoint
 from advisor_site.environment import (
     mail_server,
     origin,
+    path_prefix,
     postgres,
     private_folder,
     setting,
@@ -63,7 +64,10 @@ ADVISOR_LEASE = setting("ADVISOR_LEASE", parse_duration, timedelta(seconds=20))
 ADVISOR_GRACE = setting("ADVISOR_GRACE", parse_duration, timedelta(seconds=10))
 ADVISOR_RETENTION: timedelta | None = setting("ADVISOR_RETENTION", parse_duration, None)
 ADVISOR_RATE_LIMIT = setting("ADVISOR_RATE_LIMIT", whole_number(0), 60)
-ADVISOR_PUBLIC_URL = setting("ADVISOR_PUBLIC_URL", origin, "")
+ADVISOR_URL_PREFIX = setting("ADVISOR_URL_PREFIX", path_prefix, "")
+ADVISOR_PUBLIC_URL = setting(
+    "ADVISOR_PUBLIC_URL", lambda url: origin(url.rstrip("/").removesuffix(ADVISOR_URL_PREFIX)), ""
+)
 ADVISOR_OPEN_SIGNUP = setting("ADVISOR_OPEN_SIGNUP", switch, False)
 
 # Django
@@ -137,7 +141,9 @@ SQLITE = {
 ADVISOR_DATABASE_POOL = setting("ADVISOR_DATABASE_POOL", whole_number(2), 20)
 DATABASES = {"default": setting("DATABASE_URL", postgres(ADVISOR_DATABASE_POOL), SQLITE)}
 
-STATIC_URL = "static/"
+FORCE_SCRIPT_NAME = ADVISOR_URL_PREFIX or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{ADVISOR_URL_PREFIX}/"
+STATIC_URL = f"{ADVISOR_URL_PREFIX}/static/"
 SERVESTATIC_USE_FINDERS = True
 
 LOGIN_URL = "login"
@@ -190,7 +196,7 @@ if ADVISOR_PUBLIC_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = PUBLIC_HOST
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["^" + f"{ADVISOR_URL_PREFIX}/healthz$".lstrip("/")]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 

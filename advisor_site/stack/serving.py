@@ -83,6 +83,6 @@ def start_schedule(ollama: Server) -> Thread:
 
 
 def announce(web: WebServer, say: Say) -> None:
-    say(f"Advisor is running at {web.url} (Ctrl-C stops it).")
+    say(f"Advisor is running at {web.url}{settings.ADVISOR_URL_PREFIX} (Ctrl-C stops it).")
     if web.advice:
         say(web.advice)

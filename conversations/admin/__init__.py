@@ -2,6 +2,7 @@ from django.contrib import admin
 
 from conversations.admin import (
     assistants,
+    audit,
     claims,
     conversations,
     invitations,
@@ -10,7 +11,16 @@ from conversations.admin import (
     users,
 )
 
-__all__ = ["assistants", "claims", "conversations", "invitations", "lockouts", "logins", "users"]
+__all__ = [
+    "assistants",
+    "audit",
+    "claims",
+    "conversations",
+    "invitations",
+    "lockouts",
+    "logins",
+    "users",
+]
 
 admin.site.site_header = admin.site.site_title = "Advisor admin"
 admin.site.index_title = "Overview"

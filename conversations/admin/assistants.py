@@ -2,8 +2,13 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
-from conversations.models import Assistant
+from conversations.memory import Prompt
+from conversations.models import Assistant, ModelStatus
+from conversations.replies.prompts import budget_for
 from conversations.tools.registry import TOOLS
+from conversations.tools.tool import spec_of
+
+MOST_OF_PROMPT = 0.9
 
 
 class AssistantForm(forms.ModelForm):
@@ -13,6 +18,22 @@ class AssistantForm(forms.ModelForm):
         widget=forms.CheckboxSelectMultiple,
         help_text="Keep them few: each is described in every prompt.",
     )
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        model = Assistant(model=data.get("model", "")).wanted_model
+        budget = budget_for(ModelStatus.of(model).context_tokens)
+        tools = tuple(spec_of(TOOLS[name]) for name in data.get("tools", []))
+        prompt = Prompt(data.get("system_prompt", ""), "", tools=tools)
+        taken, limit = sum(prompt.tokens(budget).values()), int(budget.for_prompt * MOST_OF_PROMPT)
+        if taken > limit:
+            self.add_error(
+                "system_prompt",
+                f"With its tools this is about {taken:,} tokens long. The model's context of "
+                f"{budget.context:,} has room for {limit:,}, beside a message and its reply. "
+                "Shorten it, or give it fewer tools.",
+            )
 
 
 @admin.register(Assistant)

@@ -6,33 +6,68 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from conversations import expiry
-from conversations.admin import purging
-from conversations.models import Conversation, Receipt
+from conversations.admin import audit, purging
+from conversations.models import AuditEntry, Conversation, Receipt
 from conversations.models.conversation import ConversationQuerySet
 from conversations.replies import receipts
 from conversations.transfer.cards import cards_of
 
 MESSAGES_PER_PAGE = 100
+MAY_READ = "conversations.read_transcript"
 
 
 @admin.register(Conversation)
 class ConversationAdmin(admin.ModelAdmin):
     """A title is the user's own words, so it too is shown only with the transcript."""
 
-    list_display = ["short_id", "owner", "transcript", "assistant", "last_active_at", "kind"]
+    list_display = ["short_id", "owner", "assistant", "last_active_at", "kind"]
     list_filter = ["assistant", "last_active_at", "temporary", "owner"]
     list_select_related = ["owner", "assistant"]
-    search_fields = ["owner__username"]
-    search_help_text = "Search by username."
+    search_fields = ["owner__username", "^id"]
+    search_help_text = "Search by username or ID."
     show_full_result_count = False
-    fields = ["owner", "assistant", "memory", "created_at", "last_active_at", "transcript"]
+    # Names, since Django would link to pages that this member of staff may not open.
+    fields = ["owner_name", "assistant_name", "memory", "created_at", "last_active_at"]
     actions = ["purge"]
+    view_on_site = False  # Only its owner can open it there.
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        columns = list(self.list_display)
+        if request.user.has_perm(MAY_READ):
+            columns.insert(2, "transcript")
+        return columns
+
+    def get_fields(self, request: HttpRequest, obj: Conversation | None = None) -> list[Any]:
+        return [*self.fields, *(["transcript"] if request.user.has_perm(MAY_READ) else [])]
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        return self.log_if_gone(request, object_id) or super().change_view(
+            request, object_id, form_url, extra_context
+        )
+
+    def history_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        return self.log_if_gone(request, object_id) or super().history_view(
+            request, object_id, extra_context
+        )
+
+    def log_if_gone(self, request: HttpRequest, object_id: str) -> HttpResponse | None:
+        """Recent actions go on linking to a conversation that has been purged."""
+        may_see = request.user.has_perm("conversations.view_auditentry")
+        if not may_see or self.get_object(request, object_id):
+            return None
+        self.message_user(request, "That conversation no longer exists. This is its log.", "info")
+        log = reverse("admin:conversations_auditentry_changelist", query={"q": object_id})
+        return redirect(log)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -54,11 +89,19 @@ class ConversationAdmin(admin.ModelAdmin):
         return [str(obj) for obj in objs], vars(counts), set(), []
 
     def delete_model(self, request: HttpRequest, obj: Conversation) -> None:
-        expiry.purge(Conversation.objects.filter(pk=obj.pk))
+        purging.purge(request, Conversation.objects.filter(pk=obj.pk), "Deleted from its page.")
 
     @admin.display(description="ID")
     def short_id(self, conversation: Conversation) -> str:
         return str(conversation.pk)[:8]
+
+    @admin.display(description="Owner")
+    def owner_name(self, conversation: Conversation) -> str:
+        return conversation.owner.username
+
+    @admin.display(description="Assistant")
+    def assistant_name(self, conversation: Conversation) -> str:
+        return conversation.assistant.name
 
     @admin.display(ordering="temporary")
     def kind(self, conversation: Conversation) -> str:
@@ -99,10 +142,11 @@ class ConversationAdmin(admin.ModelAdmin):
         )
 
     def open_for_reading(self, request: HttpRequest, entry: str, **lookup: object) -> Conversation:
-        if not request.user.has_perm("conversations.read_transcript"):
+        if not request.user.has_perm(MAY_READ):
             raise PermissionDenied
         conversation = get_object_or_404(Conversation, **lookup)
         LogEntry.objects.log_actions(request.user.pk or 0, [conversation], CHANGE, entry)
+        audit.record(request, AuditEntry.Action.READ, [conversation], entry)
         return conversation
 
     def page(self, request: HttpRequest, name: str, **context: object) -> HttpResponse:

@@ -35,7 +35,9 @@ class UserAdmin(auth_admin.UserAdmin):
         self.delete_queryset(request, User.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        expiry.purge(Conversation.objects.filter(owner__in=queryset))
+        purging.purge(
+            request, Conversation.objects.filter(owner__in=queryset), "Deleted with its account."
+        )
         claims.detach_from(queryset)
         super().delete_queryset(request, queryset)
 

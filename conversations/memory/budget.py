@@ -21,6 +21,17 @@ class QuestionTooLong(ValueError):
             f"This message is about {tokens:,} tokens long, and the model's context of "
             f"{context:,} tokens has room for {max(room, 0):,}. Shorten it, or send it in parts."
         )
+        self.tokens, self.room, self.context = tokens, max(room, 0), context
+
+
+class NoRoom(QuestionTooLong):
+    """No message would be short enough, so it is not for the user to mend."""
+
+    def __str__(self) -> str:
+        return (
+            f"This assistant's instructions fill the model's context of {self.context:,} tokens. "
+            "An admin can shorten them, or raise ADVISOR_CONTEXT_TOKENS."
+        )
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from conversations.llm.messages import ChatMessage, ToolSpec
-from conversations.memory.budget import Budget, QuestionTooLong
+from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget, NoRoom, QuestionTooLong
 from conversations.memory.past import Past
 from conversations.memory.prompt import Prompt, Turn
 
@@ -46,7 +46,9 @@ class Situation:
         room = self.budget.for_prompt - sum(tokens.values())
         if room < 0:
             question = tokens["question"]
-            raise QuestionTooLong(question, question + room, self.budget.context)
+            fixed = tokens["system"] + tokens.get("tools", 0) + TOKENS_PER_MESSAGE
+            error = NoRoom if fixed >= self.budget.for_prompt else QuestionTooLong
+            raise error(question, question + room, self.budget.context)
         return room
 
 

@@ -1,6 +1,7 @@
 from conversations.models.access import ApiToken, Invitation
 from conversations.models.allowance import Allowance
 from conversations.models.assistant import Assistant
+from conversations.models.audit import AuditEntry
 from conversations.models.cached_prompt import CachedPrompt
 from conversations.models.calculation import Calculation
 from conversations.models.claim import Claim, ClaimStep
@@ -22,6 +23,7 @@ __all__ = [
     "Allowance",
     "ApiToken",
     "Assistant",
+    "AuditEntry",
     "CachedPrompt",
     "Calculation",
     "Claim",

@@ -19,7 +19,7 @@ from conversations.memory.sifting import only_tells
 from conversations.model_server import chat_client
 from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
 from conversations.recall import noting
-from conversations.replies import figures, lifecycle, receipts
+from conversations.replies import continuing, figures, lifecycle, receipts
 from conversations.replies.prompts import budget_for, offered, situation_for
 from conversations.replies.shift import shift
 from conversations.replies.tool_use import ToolUse
@@ -123,7 +123,7 @@ class Generation:
         )
         tools = tuple(tool for tool in situation.tools if tool.name not in self.withdrawn)
         self.situation = replace(situation, rounds=self.rounds, tools=tools)
-        self.prompt = self.conversation.policy.build(self.situation)
+        self.prompt = continuing.build(self.conversation.policy, self.situation)
 
     def _looked_up(self) -> str:
         if self.tools.calls or not isinstance(self.conversation.policy, Layered):

@@ -85,12 +85,14 @@ def finish(reply: Message, *, cut_short: bool) -> None:
     write(reply, status=Status.DONE, cut_short=cut_short)
 
 
+@transaction.atomic
 def fail(reply: Message, code: str, error: str) -> None:
     write(reply, status=Status.FAILED, error_code=code, error=error)
+    _fall_back(reply)
 
 
 def stop(replies: MessageQuerySet) -> None:
-    _change(replies.unfinished(), status=Status.STOPPED)
+    _end(replies.unfinished(), status=Status.STOPPED)
 
 
 def fail_abandoned() -> int:
@@ -98,7 +100,27 @@ def fail_abandoned() -> int:
     abandoned = Message.objects.filter(
         status=Status.STREAMING, heartbeat_at__lt=timezone.now() - LEASE
     )
-    return _change(abandoned, status=Status.FAILED, error_code="interrupted", error=INTERRUPTED)
+    return _end(abandoned, status=Status.FAILED, error_code="interrupted", error=INTERRUPTED)
+
+
+@transaction.atomic
+def _end(replies: MessageQuerySet, **fields: Any) -> int:
+    ended = [reply for reply in replies.all() if _change(replies.filter(pk=reply.pk), **fields)]
+    for reply in ended:
+        _fall_back(reply)
+    return len(ended)
+
+
+def _fall_back(reply: Message) -> None:
+    """A Regenerate that comes to nothing gives way to the reply that it was to replace."""
+    turn = Message.objects.filter(conversation=reply.conversation_id, turn=reply.turn)
+    useless = turn.current().filter(Q(status=Status.FAILED) | Q(content=""), pk=reply.pk)
+    # The newest of these is the question itself, unless it has had a good reply.
+    earlier = turn.filter(pk__lt=reply.pk).exclude(status=Status.FAILED).exclude(content="").last()
+    if earlier is None or earlier.role == Message.Role.USER:
+        return
+    if _change(useless, replaced_at=timezone.now()):
+        _change(turn.filter(pk=earlier.pk), replaced_at=None, indexed=False)
 
 
 def _change(replies: MessageQuerySet, **fields: Any) -> int:

@@ -6,16 +6,17 @@ from django.utils import timezone
 from conversations import tasks
 from conversations.expenses import entries
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
+from conversations.memory.budget import NoRoom
 from conversations.models import Conversation, Message
 from conversations.models.access import digest_of
 from conversations.recall import forgetting
-from conversations.replies import lifecycle
+from conversations.replies import continuing, lifecycle
 from conversations.replies.prompts import last_turn, next_situation
 from conversations.services import conversations, rate_limit
 from conversations.services.errors import Conflict, Refused
 from conversations.text import one_line, storable
 
-CONTINUE = "Please continue from where you stopped."
+CONTINUE = continuing.CONTINUE
 
 
 def send(conversation: Conversation, text: str, request_key: str = "") -> Message:
@@ -40,7 +41,10 @@ def stop(reply: Message) -> None:
 
 @transaction.atomic
 def retry(reply: Message) -> Message:
-    """Ask for another reply to the same question: both Retry and Regenerate."""
+    """Ask for another reply to the same question: both Retry and Regenerate.
+
+    A question whose reply was deleted stands in for that reply.
+    """
     conversation = reply.conversation
     conversations.hold(conversation)
     turn = conversation.messages.current().filter(turn=reply.turn)
@@ -50,7 +54,8 @@ def retry(reply: Message) -> Message:
     finished = turn.filter(pk=reply.pk, role=Message.Role.ASSISTANT).exclude(
         pk__in=turn.unfinished()
     )
-    if not finished.update(replaced_at=timezone.now()):
+    is_unanswered = list(turn) == [reply] == [question]
+    if not is_unanswered and not finished.update(replaced_at=timezone.now()):
         raise Conflict("Only a finished, current reply can be made again. Reload the page.")
     rate_limit.count_message(conversation.owner_id)
     forgetting.drop_replaced(reply)
@@ -76,7 +81,7 @@ def edit(question: Message, text: str) -> Message:
 
 def preview(conversation: Conversation, text: str) -> tuple[Prompt, Budget]:
     situation = _acceptable(conversation, text)
-    return conversation.policy.build(situation), situation.budget
+    return continuing.build(conversation.policy, situation), situation.budget
 
 
 def _acceptable(conversation: Conversation, text: str) -> Situation:
@@ -84,16 +89,21 @@ def _acceptable(conversation: Conversation, text: str) -> Situation:
     text = storable(text).replace("\r\n", "\n").strip()
     if not text:
         raise Refused("The message is empty. Write something to send.")
-    if len(text) > Message.MAX_CHARACTERS:
-        raise Refused(
-            f"The message has {len(text):,} characters, and the limit is "
-            f"{Message.MAX_CHARACTERS:,}. Shorten it, or send it in parts."
-        )
-    situation = next_situation(conversation, text)
+    # Only what could be stored is counted, so that a huge text is refused as quickly.
+    situation = next_situation(conversation, text[: Message.MAX_CHARACTERS])
+    limit = f"the limit is {Message.MAX_CHARACTERS:,}"
     try:
         situation.room()
     except QuestionTooLong as error:
-        raise Refused(str(error)) from None
+        if text == situation.question or isinstance(error, NoRoom):
+            raise Refused(str(error)) from None
+        fitting = Message.MAX_CHARACTERS * error.room // error.tokens
+        limit = f"the model's context of {error.context:,} tokens has room for about {fitting:,}"
+    if text != situation.question:
+        raise Refused(
+            f"The message has {len(text):,} characters, and {limit}. "
+            "Shorten it, or send it in parts."
+        )
     return situation
 
 

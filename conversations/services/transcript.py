@@ -37,6 +37,16 @@ class StoredTurn:
         return next((each for each in self.current if each.role == Message.Role.USER), None)
 
     @property
+    def is_unanswered(self) -> bool:
+        return self.current == [self.question]
+
+    @property
+    def failed_attempt(self) -> Message | None:
+        """A Regenerate that failed, and so left the reply before it current."""
+        last = self.versions[-1]
+        return last if last.replaced_at and last.status == Message.Status.FAILED else None
+
+    @property
     def facts(self) -> list[Fact]:
         return list(self.question.facts.all()) if self.question and self.question.mined else []
 

@@ -8,6 +8,7 @@ from typing import Protocol
 from django.contrib.auth.models import User
 from django.db import DatabaseError, transaction
 from django.http import StreamingHttpResponse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from conversations.finance.calculator import Calculator
 from conversations.finance.calculators import CALCULATORS
-from conversations.models import Calculation
-from conversations.services import calculations, ownership
+from conversations.models import Assistant, Calculation
+from conversations.services import calculations, conversations, ownership
 from conversations.services.errors import Refused
 from conversations.web import calculator_form
 from conversations.web.requests import UserRequest, private
@@ -22,6 +22,7 @@ def start(request: UserRequest, slug: str) -> HttpResponse:
     temporary = "temporary" in request.POST
     return _dialog(
         request,
+        conversations.assistant_named(slug),
         lambda filled: calculations.open_with(request.user, filled, slug, temporary=temporary),
     )
 
@@ -30,7 +31,9 @@ def start(request: UserRequest, slug: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def add(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
-    return _dialog(request, lambda filled: calculations.add(conversation, filled))
+    return _dialog(
+        request, conversation.assistant, lambda filled: calculations.add(conversation, filled)
+    )
 
 
 @private
@@ -60,10 +63,16 @@ def remove(request: UserRequest, calculation_id: int) -> HttpResponse:
     return HttpResponse()
 
 
-def _dialog(request: UserRequest, keep: Callable[[Calculator], Calculation]) -> HttpResponse:
+def _dialog(
+    request: UserRequest, assistant: Assistant, keep: Callable[[Calculator], Calculation]
+) -> HttpResponse:
     calculator = CALCULATORS.get(request.GET.get("kind", ""))
     if not calculator:
-        choices = [(kind, each.title, each.purpose) for kind, each in CALCULATORS.items()]
+        choices = [
+            (kind, each.title, each.purpose)
+            for kind, each in CALCULATORS.items()
+            if kind in assistant.tools
+        ]
         return render(request, "calculators/choose.html", {"choices": choices})
     if request.method == "POST":
         return redirect(keep(calculator_form.read(calculator, request.POST)).conversation)

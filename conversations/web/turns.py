@@ -118,6 +118,7 @@ def _changes(request: UserRequest, reply: Message) -> HttpResponse:
         "turns": turns,
         "conversation": conversation,
         "assistant": conversation.assistant,
+        "is_newly_active": request.method == "POST",
     }
     if not any(message.is_unfinished for turn in turns for message in turn.current):
         context["window_start"] = prompts.window_start(conversation)

@@ -1,11 +1,17 @@
+import re
+from html import unescape
+from urllib.parse import urljoin
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.urls import reverse
 
-from conversations.models import Assistant, Conversation, Message
+from conversations.models import Assistant, AuditEntry, Conversation, Message
+from conversations.recall import index
 from conversations.services import conversations
 
 LIST = reverse("admin:conversations_conversation_changelist")
+LOG = reverse("admin:conversations_auditentry_changelist")
 
 
 @pytest.fixture
@@ -107,3 +113,69 @@ def test_edited_assistant_is_used_for_the_next_reply(conversation, ask, model, a
     assert model.last_prompt()[0] == ("system", "Be terse.")
     assert (model.chats[0]["model"], model.chats[0]["options"]["temperature"]) == ("other", 0.2)
     assert Assistant.objects.get(slug="finance").default_memory == "tokens"
+
+
+@pytest.mark.parametrize("way", ["list", "page", "user's list", "account"])
+def test_who_read_and_who_purged_outlives_both(
+    reading_urls, conversation, staff_with, outsider, admin_client, way
+):
+    client = staff_with(
+        "read_transcript", "view_conversation", "delete_conversation", "view_user", "delete_user"
+    )
+    owner = conversation.owner_id
+    url, form = {
+        "list": (LIST, {"action": "purge", "_selected_action": conversation.pk}),
+        "page": (f"{LIST}{conversation.pk}/delete/", {}),
+        "user's list": (
+            "/admin/auth/user/",
+            {"action": "purge_conversations", "_selected_action": owner},
+        ),
+        "account": (f"/admin/auth/user/{owner}/delete/", {}),
+    }[way]
+    client.get(reading_urls[0])
+    client.post(url, form | {"confirmed": "yes", "post": "yes"})
+    assert client.get(LOG).status_code == 403
+    outsider.delete()
+
+    for page in ["change", "history"]:
+        log = admin_client.get(f"{LIST}{conversation.pk}/{page}/", follow=True)
+        entries = [(entry.staff_name, entry.action) for entry in log.context["cl"].result_list]
+        assert entries == [("outsider", "purged"), ("outsider", "read")]
+        assert "secret" not in log.text
+    assert admin_client.post(f"{LOG}{AuditEntry.objects.first().pk}/delete/").status_code == 403
+
+
+@pytest.mark.parametrize("permissions", [[], ["read_transcript"], ["delete_conversation"]])
+def test_every_link_that_is_offered_opens(user, conversation, ask, staff_with, permissions):
+    ask(conversation, "I keep bees in Leeds")
+    index.catch_up(lambda: True)
+    assert ask(conversations.start(user), "Which city has my bees?").receipt.sources["recall"]
+    client = staff_with("view_conversation", "view_auditentry", *permissions)
+
+    seen, waiting = {"/"}, ["/admin/"]
+    while waiting:
+        if (url := waiting.pop()) not in seen:
+            seen.add(url)
+            page = client.get(url, follow=True)
+            assert page.status_code == 200, url
+            links = re.findall(r'<a [^>]*?href="([^"?#]+)', page.text)
+            waiting += [urljoin(url, unescape(link)) for link in links]
+
+    assert f"{LIST}{conversation.pk}/history/" in seen
+
+
+def test_a_conversation_is_found_by_its_id(user, conversation, admin_client):
+    conversations.start(user)
+    for typed in [str(conversation.pk)[:8], str(conversation.pk).upper()]:
+        found = admin_client.get(LIST, {"q": typed}).context["cl"].result_list
+        assert list(found) == [conversation]
+
+
+def test_a_prompt_that_leaves_no_room_for_a_message_is_refused(conversation, admin_client):
+    form = {"name": "Coach", "temperature": "0.2", "default_memory": "tokens"}
+    url = reverse("admin:conversations_assistant_change", args=[conversation.assistant_id])
+
+    page = admin_client.post(url, form | {"system_prompt": "Be kind. " * 7700})
+
+    assert "context of 8,192 has room for" in page.text
+    assert not Assistant.objects.filter(name="Coach").exists()

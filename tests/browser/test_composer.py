@@ -34,7 +34,7 @@ def test_a_double_click_sends_once(page):
 def test_a_refused_message_stays_in_the_composer(page):
     box(page).fill("a" * 32_001)
     box(page).press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("the limit is 32,000")
+    expect(page.get_by_role("alert")).to_contain_text("has 32,001 characters")
     expect(box(page)).to_have_value("a" * 32_001)
 
 
@@ -116,3 +116,53 @@ def test_a_tab_catches_up_with_another_when_it_sends(page):
     ask(other, "Two")
     ask(page, "Three")
     expect(questions(page)).to_have_text(["One", "Two", "Three"])
+
+
+def test_an_edit_is_kept_like_a_draft_and_the_page_follows_it(page, site, username, gate):
+    ask(page, "Older")
+    older = page.url
+    page.goto("/")
+    ask(page, "Newer")
+    page.goto(older)
+    ask(page, "About apples")
+    expect(page.locator(".conversations a")).to_have_text(["Older", "Newer"])
+
+    field = page.locator("#dialog textarea")
+    button(page, "Edit").click()
+    field.fill("About plums")
+    field.press("Escape")
+    button(page, "Edit").click()
+    expect(field).to_have_value("About plums")
+    button(page, "Discard it").click()
+    expect(field).to_have_value("About apples")
+    field.fill("About pears")
+    page.context.clear_cookies(name="sessionid")
+    field.press("Enter")
+    log_in(page, username)
+
+    page.get_by_role("link", name="Sources").last.click()
+    panel = page.locator("#panel")
+    expect(panel).to_contain_text("About apples")
+    site.model.will(Say([gate, "Ripe"]))
+    button(page, "Edit").click()
+    expect(field).to_have_value("About pears")
+    field.press("Enter")
+    expect(panel).to_contain_text("Waiting for the new reply")
+    gate.set()
+    expect(panel).to_contain_text("About pears")
+    assert page.evaluate("Object.keys(sessionStorage).filter(k => k.startsWith('draft:'))") == []
+
+
+def test_on_a_phone_enter_starts_a_line_and_buttons_fit_a_finger(browser, site, username):
+    phone = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(base_url=site.url, **phone) as context:
+        page = context.new_page()
+        page.goto("/")
+        log_in(page, username)
+        box(page).press_sequentially("One\nTwo")
+        expect(box(page)).to_have_value("One\nTwo")
+        button(page, "Send").tap()
+        expect(button(page, "Regenerate")).to_be_visible()
+        for target in page.locator("main :is(button, .button):visible").all():
+            size = target.bounding_box()
+            assert min(size["width"], size["height"]) >= 44, target.inner_text()

@@ -6,7 +6,7 @@ import re
 import httpx
 import pytest
 
-from advisor_site.environment import mail_server, origin
+from advisor_site.environment import mail_server, origin, path_prefix
 from tests.conftest import PASSWORD
 from tests.support.stack import Stack
 
@@ -84,3 +84,14 @@ def test_the_mail_server_is_read_and_its_password_never_quoted():
     assert (server["EMAIL_HOST_PASSWORD"], server["EMAIL_USE_TLS"]) == ("p@ss", True)
     with pytest.raises(ValueError, match=r"^check its port, and percent-encode its password\.$"):
         mail_server("smtp://me:secret/word@mail.example.org")
+
+
+@pytest.mark.parametrize("typed", ["/apps/advisor", "apps/advisor/", "/apps/advisor/"])
+def test_the_prefix_as_people_type_it(typed):
+    assert path_prefix(typed) == "/apps/advisor"
+
+
+@pytest.mark.parametrize("typed", [PUBLIC_URL, "/a b", "/a/../b", "/a?b"])
+def test_a_prefix_that_cannot_work_is_refused(typed):
+    with pytest.raises(ValueError, match="write a path like"):
+        path_prefix(typed)

@@ -1,15 +1,25 @@
-import pytest
+from datetime import timedelta
 
-from conversations.models import ModelStatus
+import pytest
+from django.utils import timezone
+
+from conversations.memory import parse_policy
+from conversations.models import Message, ModelStatus, Passage
+from conversations.recall import index
+from conversations.replies import lifecycle, receipts
 from conversations.replies.generation import answer_waiting
 from conversations.services import chat, conversations
 from conversations.services.errors import Refused
-from tests.support.scripted import Say
+from tests.support.scripted import Refuse, Say
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(" \n\x00", "empty"), ("a" * 32_001, "32,000"), ("7" * 9000, "context of 8,192")],
+    [
+        (" \n\x00", "empty"),
+        ("7" * 32_001, "context of 8,192 tokens has room for about 6,"),
+        ("7" * 9000, "context of 8,192"),
+    ],
 )
 def test_unacceptable_message_is_refused_and_not_stored(conversation, text, cause):
     with pytest.raises(Refused, match=cause):
@@ -23,6 +33,20 @@ def test_limit_is_the_models_own_context_once_that_is_known(conversation):
 
     with pytest.raises(Refused, match="context of 1,024"):
         chat.send(conversation, "7" * 1000)
+
+
+def test_a_large_context_leaves_the_limit_on_characters(conversation, settings):
+    settings.ADVISOR_CONTEXT_TOKENS = 100_000
+
+    with pytest.raises(Refused, match="the limit is 32,000"):
+        chat.send(conversation, "7" * 32_001)
+
+
+def test_instructions_that_fill_the_context_are_not_blamed_on_the_message(conversation):
+    conversation.assistant.system_prompt = "Be kind. " * 8000
+
+    with pytest.raises(Refused, match="instructions fill"):
+        chat.send(conversation, "hi")
 
 
 def test_first_message_gives_the_title(conversation):
@@ -42,6 +66,65 @@ def test_regenerated_reply_stays_in_history_and_leaves_memory(conversation, ask,
 
     assert [text for _, text in model.last_prompt()[1:]] == ["Advice?", "New", "More?"]
     assert conversation.messages.filter(content="Old").exists()
+
+
+@pytest.mark.parametrize("fault", ["refused", "cut off", "stopped", "abandoned"])
+def test_a_regenerate_that_comes_to_nothing_leaves_the_good_reply(conversation, ask, model, fault):
+    good = ask(conversation, "Advice?", "Save a tenth")
+    index.catch_up(lambda: True)
+
+    for _ in range(2):
+        attempt = chat.retry(good)
+        if fault == "stopped":
+            chat.stop(attempt)
+        elif fault == "abandoned":
+            lifecycle.claim_next()
+            Message.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
+            lifecycle.fail_abandoned()
+        else:
+            model.will(Refuse(400, "No") if fault == "refused" else Say(["Half"], None))
+            answer_waiting()
+    ask(conversation, "More?")
+
+    assert [text for _, text in model.last_prompt()[1:]] == ["Advice?", "Save a tenth", "More?"]
+    index.catch_up(lambda: True)
+    assert Passage.objects.filter(message=good).exists()
+
+
+def test_a_reply_to_an_edited_question_never_comes_back(conversation, ask, model):
+    ask(conversation, "Old question", "Old reply")
+    model.will(Say([]))
+
+    failed = chat.edit(conversation.messages.get(role="user"), "New question")
+    answer_waiting()
+
+    assert list(conversation.messages.current().filter(role="assistant")) == [failed]
+
+
+@pytest.mark.parametrize(
+    "memory", [{"policy": "messages", "maxMessages": 2}, {"policy": "tokens", "maxTokens": 5}]
+)
+def test_continue_is_sent_with_all_that_it_continues(conversation, ask, model, memory):
+    conversations.set_policy(conversation, parse_policy(memory))
+    ask(conversation, "Earlier")
+    ask(conversation, "Plan?", Say(["One"], "length"))
+    ask(conversation, chat.CONTINUE, Say(["Two"], "length"))
+
+    reply = ask(conversation, chat.CONTINUE)
+
+    sent = ["Plan?", "One", chat.CONTINUE, "Two", chat.CONTINUE]
+    assert [text for _, text in model.last_prompt()[1:]] == sent
+    assert [m.content for m in receipts.read(reply.receipt).prompt.messages()[1:]] == sent
+
+
+def test_continue_shortens_what_the_context_cannot_hold(conversation, ask, model):
+    conversations.set_policy(conversation, parse_policy({"policy": "tokens"}))
+    ask(conversation, "Plan?", Say(["1234 " * 3000 + "and then"], "length"))
+
+    ask(conversation, chat.CONTINUE)
+
+    question, reply, _ = [text for _, text in model.last_prompt()[1:]]
+    assert (question, reply[-8:], "shortened" in reply) == ("Plan?", "and then", True)
 
 
 def test_retry_of_an_earlier_failure_sees_only_what_came_before(conversation, ask, model):

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from conversations.finance.calculators import CALCULATORS
-from conversations.models import Calculation
+from conversations.models import Assistant, Calculation
 from tests.support.scripted import Say, calling
 
 PAYOFF = {"debts.0.balance": "12,000", "debts.0.apr": "22%", "monthly_payment": "500"}
@@ -30,6 +30,13 @@ def test_each_calculator_has_a_form_that_says_what_is_missing(client, user, kind
     response = client.post(f"{START}?kind={kind}")
     assert (response.status_code, "Fill this in." in response.text) == (422, True)
     assert not user.conversations.exists()
+
+
+def test_an_assistant_offers_only_its_own_calculators(client, conversation):
+    Assistant.objects.update(tools=["loan_payment"])
+    for url in [START, reverse("add_calculation", args=[conversation.pk])]:
+        page = client.get(url).text
+        assert [kind for kind in CALCULATORS if f"?kind={kind}" in page] == ["loan_payment"]
 
 
 def test_a_card_made_on_the_empty_page_starts_a_conversation(client, card):

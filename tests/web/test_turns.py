@@ -5,6 +5,7 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conversations.models import Conversation
+from conversations.replies.generation import answer_waiting
 from conversations.services import chat, conversations, waiting
 from tests.support.scripted import Say, thinking
 
@@ -37,7 +38,7 @@ def test_two_users_may_use_the_same_key(client, outsider):
     ("data", "cause"),
     [
         ({"text": " "}, "empty"),
-        ({"text": "a" * 32_001}, "32,000"),
+        ({"text": "a" * 32_001}, "32,001 characters"),
         ({"text": "1" * 20_000}, "8,192"),
         ({"text": "Hi", "assistant": "<b>"}, "no assistant"),
     ],
@@ -88,6 +89,29 @@ def test_a_failed_reply_says_why_and_offers_retry(client, conversation, ask, scr
     assertContains(retried, "Queued")
     assertContains(retried, "Earlier versions")
     assert client.post(reverse("retry", args=[reply.pk])).status_code == 409
+
+
+def test_a_failed_regenerate_says_why_under_the_reply_that_stays(client, conversation, ask, model):
+    good = ask(conversation, "Hi", "Good")
+    attempt = chat.retry(good)
+    model.will(Say([]))
+    answer_waiting()
+
+    current = poll(client, attempt).text.partition("Earlier versions")[0]
+
+    for text in ["<p>Good</p>", ">Regenerate<", "Regenerate failed", "empty reply"]:
+        assert text in current
+
+
+def test_a_question_whose_reply_was_deleted_can_be_answered_again(client, conversation, ask):
+    deleted = reverse("delete_message", args=[ask(conversation, "Hi").pk])
+    again = reverse("retry", args=[conversation.messages.first().pk])
+    assert client.post(again).status_code == 409
+
+    assertContains(client.post(deleted, follow=True), again)
+
+    assertContains(client.post(again), "Queued")
+    assert client.post(again).status_code == 409
 
 
 def test_a_reply_that_was_cut_short_is_continued_once(client, conversation, ask):

@@ -1,10 +1,13 @@
 // Writing and sending a message. The text leaves the box only once the server has it.
 
 import { loadDraft, saveDraft } from "./drafts.js";
+import { wasAccepted } from "./problems.js";
 import { keepWarm } from "./warming.js";
 
 const form = document.getElementById("composer");
 const box = form.elements.text;
+// Its keyboard has no Shift+Enter, so Enter must start a new line.
+const touchScreen = matchMedia("(pointer: coarse)");
 
 function changed() {
   box.style.height = "auto";
@@ -25,6 +28,7 @@ document.addEventListener("keydown", (event) => {
   const isComposing = event.isComposing || event.keyCode === 229;
   if (event.key !== "Enter" || event.shiftKey || isComposing) return;
   if (!event.target.matches("textarea[name=text]")) return;
+  if (touchScreen.matches && !event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
   event.target.form.requestSubmit();
 });
@@ -36,8 +40,7 @@ form.addEventListener("htmx:configRequest", (event) => {
 
 form.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig } }) => {
   const redirect = xhr.getResponseHeader("HX-Redirect");
-  const needsLogin = redirect?.includes("?next=");
-  if (xhr.status !== 200 || needsLogin) return;
+  if (!wasAccepted(xhr)) return;
   const sent = requestConfig.formData.get("text");
   if (box.value.startsWith(sent)) write(box.value.slice(sent.length));
   if (!redirect) form.elements.request_key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -8,6 +8,9 @@ const CAUSES = {
   413: "That is too large to send. Shorten it, or send it in parts.",
 };
 
+// A login that has ended also answers 200, with a redirect to the login page.
+export const wasAccepted = (xhr) => xhr.status === 200 && !xhr.getResponseHeader("HX-Redirect")?.includes("?next=");
+
 export function explain(xhr) {
   if (xhr.status >= 200 && xhr.status < 400) return "";
   const isOurs = xhr.status < 500 || xhr.status === 503;

@@ -1,5 +1,6 @@
 // What every logged-in page does: sign requests, report their failures, open dialogs.
 
+import "./dialog_drafts.js";
 import { forgetDrafts } from "./drafts.js";
 import { explain, report } from "./problems.js";
 import "./signing.js";
