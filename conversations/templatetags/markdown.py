@@ -2,23 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from html import unescape
-from secrets import token_hex
+from secrets import randbelow
 from typing import Any, NamedTuple
 
 from django import template
-from django.utils.html import escape, strip_tags
+from django.templatetags.static import static
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import emphasis, strikethrough
 from markdown_it.token import Token
+
+from conversations.markup import formulas, limits
+from conversations.markup.direction import directions
+from conversations.markup.emphasis import beside_wide_text, multiplication
+from conversations.markup.highlighting import highlighted
+from conversations.markup.mathml import mathml
+from conversations.markup.tables import breaks_in_cells
 
 register = template.Library()
 
-KEY = f"slot{token_hex(8)}"  # Unforeseeable, so that no text can hold a slot of its own.
-SLOT = re.compile(rf".{KEY}(\d+){KEY}.")
+# Unforeseeable, so that no text can hold a slot of its own. Digits, so that it parses as a figure.
+KEY = f"9{randbelow(10**18):018}"
+SLOT = re.compile(rf".{KEY}(\d+?){KEY}.")
 INLINE_MARKUP = re.compile(r"[*_`\\\n]")
 CODE_OR_LINK = re.compile(r"(<code.*?</code>|<a .*?</a>)", re.DOTALL)
 
@@ -33,27 +41,46 @@ class Renderer(RendererHTML):
         link.attrs.update(target="_blank", rel="noopener noreferrer", title=link.attrs["href"])
         return self.renderToken(tokens, idx, options, env)
 
-    def table_open(self, *arguments: Any) -> str:
-        return '<div class="scrolls" tabindex="0"><table>\n'
+    def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        code, language = tokens[idx].content, "".join(tokens[idx].info.split()[:1])
+        env["code"] = env.get("code", 0) + len(code)
+        html = highlighted(code, language if env["code"] <= limits.CODE else "")
+        return (
+            f'<div class="code" dir="ltr">{_stylesheet(env)}<pre><code>{html}</code></pre>'
+            '<button class="plain" data-copy>Copy</button></div>\n'
+        )
+
+    code_block = fence
+
+    def formula(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        latex, display = tokens[idx].content, tokens[idx].info
+        env["latex"] = env.get("latex", 0) + len(latex)
+        if env["latex"] > limits.LATEX or not (html := mathml(latex, display)):
+            return format_html('<code dir="ltr">{}</code>', latex)
+        scrolls = ' tabindex="0"' if display == "block" else ""
+        return f'<span class="formula {display}" dir="ltr"{scrolls}>{_stylesheet(env)}{html}</span>'
+
+    def as_written(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return format_html('<p class="text">{}</p>\n', tokens[idx].content)
+
+    def table_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return f'<div class="scrolls" tabindex="0"{self.renderAttrs(tokens[idx])}><table>\n'
 
     def table_close(self, *arguments: Any) -> str:
         return "</table></div>\n"
 
 
+def _stylesheet(env: Any) -> str:
+    """Once in a reply, and in none that has no use for it."""
+    if env.get("is_styled"):
+        return ""
+    env["is_styled"] = True
+    return format_html('<link rel="stylesheet" href="{}">', static("conversations/markup.css"))
+
+
 class Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return url.lower().startswith(("http://", "https://", "mailto:"))
-
-
-def multiplication(state: StateInline, silent: bool) -> bool:
-    """As emphasis, 2*3*4 would read as 234."""
-    before, after = state.src[state.pos - 1 : state.pos], state.src[state.pos + 1 : state.pos + 2]
-    if not (state.src[state.pos] == "*" and before.isdigit() and (after.isdigit() or after == "(")):
-        return False
-    if not silent:
-        state.pending += "*"
-    state.pos += 1
-    return True
 
 
 def alignment_as_class(state: StateCore) -> None:
@@ -64,12 +91,20 @@ def alignment_as_class(state: StateCore) -> None:
 
 parser = Parser("js-default", {"html": False, "breaks": True}, renderer_cls=Renderer)
 parser.inline.ruler.before("emphasis", "multiplication", multiplication)
+parser.inline.ruler.at("emphasis", beside_wide_text(emphasis.tokenize))
+parser.inline.ruler.at("strikethrough", beside_wide_text(strikethrough.tokenize))
+parser.inline.ruler.before("escape", "formula", formulas.formula)
+parser.block.ruler.before("table", "formula_lines", formulas.formula_lines, {"alt": ["paragraph"]})
+parser.core.ruler.before("block", "limit_blocks", limits.limit_blocks)
+parser.core.ruler.before("inline", "limit_signs", limits.limit_signs)
+parser.core.ruler.after("inline", "breaks_in_cells", breaks_in_cells)
 parser.core.ruler.push("alignment_as_class", alignment_as_class)
+parser.core.ruler.push("directions", directions)
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return SafeString(parser.render(text))
+    return SafeString(_html(_parsed(text)))
 
 
 class Mark(NamedTuple):
@@ -82,30 +117,56 @@ class Mark(NamedTuple):
 
 
 def marked(text: str, marks: Sequence[Mark]) -> SafeString:
-    """With marks, which are in order, everywhere but in code and links.
+    """With marks, which are in order, everywhere but in code, formulas and links.
 
     Each stretch is parsed as a slot between its own first and last characters, since those
     decide what the asterisks beside it mean. It ends early where it holds markup itself.
     """
+    in_formulas = {at for formula in formulas.formulas_in(text) for at in formula}
+    marks = [mark for mark in marks if in_formulas.isdisjoint(range(mark.start, mark.end))]
     pieces, stretches, place = [], [], 0
     for number, mark in enumerate(marks):
         stretch = INLINE_MARKUP.split(text[mark.start : mark.end])[0].rstrip()
         pieces += [text[place : mark.start], f"{stretch[0]}{KEY}{number}{KEY}{stretch[-1]}"]
-        stretches.append(escape(stretch))
+        stretches.append(stretch)
         place = mark.start + len(stretch)
 
-    def bare(slot: re.Match[str]) -> str:
+    def written(slot: re.Match[str]) -> str:
         return stretches[int(slot[1])]
+
+    def bare(slot: re.Match[str]) -> str:
+        return escape(written(slot))
 
     def wrapped(slot: re.Match[str]) -> str:
         mark = marks[int(slot[1])]
         return f"{mark.opening}{bare(slot)}{mark.closing}"
 
-    parts = CODE_OR_LINK.split(parser.render("".join([*pieces, text[place:]])))
+    tokens = _parsed("".join([*pieces, text[place:]]))
+    for token in [*tokens, *(child for token in tokens for child in token.children or [])]:
+        if token.type in ("fence", "code_block", "formula"):  # Drawing these would split a slot.
+            token.content = SLOT.sub(written, token.content)
+    parts = CODE_OR_LINK.split(_html(tokens))
     filled = (SLOT.sub(bare if index % 2 else wrapped, part) for index, part in enumerate(parts))
     return SafeString("".join(filled))
 
 
 def without_markup(text: str) -> str:
     """The words alone, for an excerpt."""
-    return unescape(strip_tags(parser.render(text)))
+    return "\n".join(filter(None, map(_words, _parsed(text))))
+
+
+def _words(token: Token) -> str:
+    if token.type == "inline":
+        return "".join(map(_words, token.children or []))
+    return "\n" if token.tag == "br" else token.content
+
+
+def _parsed(text: str) -> list[Token]:
+    try:
+        return parser.parse(text)
+    except limits.TooIntricate:
+        return [Token("as_written", "", 0, content=text)]
+
+
+def _html(tokens: list[Token]) -> str:
+    return str(parser.renderer.render(tokens, parser.options, {}))

@@ -87,7 +87,7 @@ document.getElementById("composer").addEventListener("htmx:beforeSend", () => {
 transcript.addEventListener("click", async ({ target }) => {
   if (!target.matches("[data-copy]")) return;
   try {
-    await navigator.clipboard.writeText(target.dataset.copy);
+    await navigator.clipboard.writeText(target.dataset.copy || target.previousSibling.textContent.trimEnd());
   } catch {
     return report("The browser does not allow copying here. Select the text to copy it.");
   }

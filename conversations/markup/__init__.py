@@ -1,0 +1,1 @@
+"""What a model writes beyond CommonMark, as rules for markdown-it."""
