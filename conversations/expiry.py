@@ -1,6 +1,8 @@
 """Deleting conversations in bulk, while people chat."""
 
+import sqlite3
 import time
+from contextlib import closing
 from dataclasses import dataclass
 
 from django.db import connection, transaction
@@ -43,6 +45,15 @@ def purge(conversations: ConversationQuerySet) -> Counts:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(PAUSE_SECONDS)
     return counts
+
+
+def empty_the_log() -> None:
+    """SQLite wipes deleted text from its database, but old pages linger in the write-ahead log."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    # Writers wait while this waits for readers, so it gives up soon and leaves it to the next time.
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], PAUSE_SECONDS)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @transaction.atomic

@@ -89,6 +89,7 @@ def sweep() -> None:
 @shared_task
 def expire() -> None:
     expiry.purge(Conversation.objects.expired(settings.ADVISOR_RETENTION))
+    expiry.empty_the_log()
 
 
 @worker_ready.connect

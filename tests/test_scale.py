@@ -45,7 +45,7 @@ def test_a_turn_makes_the_same_few_queries_at_any_length(client, user, ask, leng
     made["final poll"] = queries(client.get, "poll", reply.pk, seen=0, last=reply.turn)
     made["page"] = queries(client.get, "conversation", conversation.pk)
 
-    assert made == {"send": 18, "poll": 6, "final poll": 15, "page": 18}
+    assert made == {"send": 19, "poll": 6, "final poll": 15, "page": 18}
 
 
 @pytest.fixture

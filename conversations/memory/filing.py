@@ -35,7 +35,7 @@ def subject_for(
         if is_quoted and (is_bare or other == subject):
             return other
     if subject in known:
-        return _numbered(subject, known) if _is_a_second(told, subject, known[subject]) else subject
+        return numbered(subject, known) if _is_a_second(told, subject, known[subject]) else subject
     is_vague = is_bare and thing.topic and thing.topic.several
     meant = _only(alike) if told.corrects or told.ended or is_vague else None
     if meant and not _is_a_second(told, meant, known[meant]):
@@ -82,7 +82,7 @@ def _is_a_second(told: Told, subject: str, value: str) -> bool:
     return bool(is_new)
 
 
-def _numbered(subject: str, known: Collection[str]) -> str:
+def numbered(subject: str, known: Collection[str]) -> str:
     return next(name for n in count(2) if (name := f"{subject} #{n}") not in known)
 
 

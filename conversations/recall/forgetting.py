@@ -4,7 +4,10 @@ A background job saves its result under the conversation's lock, after checking 
 Taking that lock here means that a result is either saved in time to be removed, or never saved.
 """
 
-from django.db.models import F
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import F, Model
 
 from conversations.memory.filing import numbers
 from conversations.models import (
@@ -19,6 +22,10 @@ from conversations.models import (
 )
 from conversations.models.fact import FactQuerySet
 from conversations.models.message import MessageQuerySet
+from conversations.recall import titles
+from conversations.recall.repeats import Repeats
+
+ROWS_PER_QUERY = 500
 
 
 def lock(conversation: Conversation) -> bool:
@@ -66,19 +73,48 @@ def forget_facts(facts: FactQuerySet) -> list[Message]:
             drop_summaries(fact.source)
             drop_copies(fact.source)
             _stop_quoting(fact)
+            titles.follow(fact.source.conversation)
             sources.append(fact.source)
     facts.delete()
     return sources
 
 
+def lock_all(owner_id: int) -> None:
+    list(Conversation.objects.filter(owner=owner_id).select_for_update(no_key=True).values("pk"))
+
+
+def forget_repeats(repeats: Repeats) -> None:
+    """Call `lock_all` before looking for them."""
+    messages = repeats.messages
+    for start in range(0, len(messages), ROWS_PER_QUERY):
+        _keep_from_the_model(_rows(Message, messages[start : start + ROWS_PER_QUERY]))
+    for first in {message.conversation_id: message for message in reversed(messages)}.values():
+        drop_summaries(first)
+        drop_copies(first)
+        titles.follow(first.conversation)
+    for conversation in repeats.titled:
+        titles.renew(conversation)
+    for summary in repeats.summaries:
+        summary.conversation.summaries.filter(through_turn__gte=summary.through_turn).delete()
+    worked_in = {card.conversation_id for card in repeats.cards}
+    worked_in |= {draft.conversation_id for draft in repeats.drafts if draft.conversation_id}
+    Receipt.objects.filter(reply__conversation__in=worked_in).update(open_work="")
+    _rows(Calculation, repeats.cards).update(forgotten=True)
+    _rows(Claim, repeats.drafts).drafts().delete()
+    _rows(Fact, repeats.quoting).update(quote="")
+    forget_facts(_rows(Fact, repeats.facts))
+
+
 def forget_all(owner_id: int) -> None:
     conversations = Conversation.objects.filter(owner=owner_id)
-    list(conversations.select_for_update(no_key=True).values("pk"))
+    lock_all(owner_id)
     _mark_forgotten(Message.objects.filter(conversation__in=conversations))
     Summary.objects.filter(conversation__in=conversations).delete()
     Receipt.objects.filter(reply__conversation__in=conversations).update(open_work="")
     Calculation.objects.filter(conversation__in=conversations).update(forgotten=True)
     Fact.objects.filter(owner=owner_id).delete()
+    for conversation in conversations:
+        titles.follow(conversation)
 
 
 def _stop_quoting(fact: Fact) -> None:
@@ -90,7 +126,15 @@ def _stop_quoting(fact: Fact) -> None:
     others.filter(pk__in=quoting).update(quote="")
 
 
+def _rows(model: Any, rows: Iterable[Model]) -> Any:
+    return model.objects.filter(pk__in=[row.pk for row in rows])
+
+
 def _mark_forgotten(messages: MessageQuerySet) -> None:
+    _keep_from_the_model(messages)
+    drop_drafts(messages)
+
+
+def _keep_from_the_model(messages: MessageQuerySet) -> None:
     messages.update(forgotten=True, revision=F("revision") + 1)
     Passage.objects.filter(message__in=messages).delete()
-    drop_drafts(messages)

@@ -9,7 +9,7 @@ from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
 from conversations.memory.budget import NoRoom
 from conversations.models import Conversation, Message
 from conversations.models.access import digest_of
-from conversations.recall import forgetting
+from conversations.recall import forgetting, titles
 from conversations.replies import continuing, lifecycle
 from conversations.replies.prompts import last_turn, next_situation
 from conversations.services import conversations, rate_limit
@@ -76,7 +76,9 @@ def edit(question: Message, text: str) -> Message:
         turn.update(replaced_at=timezone.now())
         forgetting.drop_replaced(question)
         entries.withdraw(forgetting.turn_of(question))
-        return _ask(conversation, question.turn, text)
+        reply = _ask(conversation, question.turn, text)
+        titles.follow(conversation)
+        return reply
 
 
 def preview(conversation: Conversation, text: str) -> tuple[Prompt, Budget]:

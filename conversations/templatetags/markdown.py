@@ -142,7 +142,7 @@ def marked(text: str, marks: Sequence[Mark]) -> SafeString:
         return f"{mark.opening}{bare(slot)}{mark.closing}"
 
     tokens = _parsed("".join([*pieces, text[place:]]))
-    for token in [*tokens, *(child for token in tokens for child in token.children or [])]:
+    for token in [*tokens, *(child for block in tokens for child in block.children or [])]:
         if token.type in ("fence", "code_block", "formula"):  # Drawing these would split a slot.
             token.content = SLOT.sub(written, token.content)
     parts = CODE_OR_LINK.split(_html(tokens))

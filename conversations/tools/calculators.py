@@ -123,7 +123,7 @@ def _last_sum(reply: Message, words: Words) -> Filling | None:
     cards = reply.conversation.calculations.filter(
         Q(call__in=calls) | Q(call=None, after_turn__range=turns), kind__in=RECIPES, forgotten=False
     )
-    call, card = calls.last(), cards.last()
+    call, card = calls.last(), cards.order_by("created_at", "id").last()
     is_newer = card and call and not card.call_id and card.after_turn >= call.reply.turn
     if card and (not call or card.call_id == call.pk or is_newer):
         arguments = card.calculator.model_dump(exclude_defaults=True)

@@ -38,7 +38,7 @@ async def export(user: User) -> Pieces:
 
 
 async def _conversations(user: User) -> AsyncIterator[Pieces]:
-    owned = Conversation.objects.owned_by(user).select_related("assistant")
+    owned = Conversation.objects.owned_by(user).filter(temporary=False).select_related("assistant")
     async for row in owned.order_by("created_at", "id").aiterator(ROWS_PER_QUERY):
         entry = ConversationEntry.of(
             row, session_id=str(row.pk), assistant=row.assistant.slug, messages=()

@@ -66,7 +66,7 @@ class Stage:
                 self._cards.append(Calculation(conversation=holder, call=row, **card.columns()))
 
     def _flush_if_full(self) -> None:
-        rows = sum(map(len, [self._conversations, self._messages, self._calls, self._cards]))
+        rows = len(self._conversations) + len(self._messages) + len(self._calls) + len(self._cards)
         if rows >= ROWS_PER_BATCH or self._characters >= CHARACTERS_PER_BATCH:
             _leave_room()
             self.flush()

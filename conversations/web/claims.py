@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from conversations.expenses import checks, entries, spreadsheet
-from conversations.models import Claim, Profile
+from conversations.models import Claim
 from conversations.models.claim import Category
 from conversations.services import claims, conversations, ownership, time_zones
 from conversations.web.requests import UserRequest, number, private

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from conversations.models import Conversation
 from conversations.models.conversation import ConversationQuerySet
-from conversations.services import conversations, ownership
+from conversations.services import conversations, memory, ownership
 from conversations.web.requests import UserRequest, parameter, private
 
 PAGE_SIZE = 25
@@ -39,7 +39,11 @@ def older(request: UserRequest) -> HttpResponse:
 @require_safe
 def manage(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
-    return render(request, "chat/manage.html", {"conversation": conversation})
+    context = {
+        "conversation": conversation,
+        "current_again": memory.current_without(conversation.messages.all()),
+    }
+    return render(request, "chat/manage.html", context)
 
 
 @private

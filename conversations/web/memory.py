@@ -43,7 +43,11 @@ def add(request: UserRequest, slug: str) -> HttpResponse:
     if request.method == "GET":
         return render(request, "memory/add.html", {"fact": Fact(assistant=assistant)})
     subject, value = request.POST.get("subject", ""), request.POST.get("value", "")
-    memory.add_fact(request.user, assistant, subject, value)
+    choice = request.POST.get("if_known")
+    if choice == "ask" and (known := memory.fact_about(request.user, assistant, subject)):
+        typed = Fact(assistant=assistant, subject=subject, value=value)
+        return render(request, "memory/add.html", {"fact": typed, "known": known})
+    memory.add_fact(request.user, assistant, subject, value, beside=choice == "keep")
     return redirect(reverse("memory", query={"assistant": slug}))
 
 
@@ -70,7 +74,9 @@ def pin(request: UserRequest, fact_id: int) -> HttpResponse:
 def forget(request: UserRequest, fact_id: int) -> HttpResponse:
     fact = ownership.fact(request.user, fact_id)
     if request.method == "GET":
-        return render(request, "memory/forget.html", {"fact": fact})
+        return render(
+            request, "memory/forget.html", {"fact": fact, "found": memory.repeats_of(fact)}
+        )
     memory.forget_fact(fact)
     messages.success(request, "The fact was forgotten.")
     return HttpResponseClientRefresh()

@@ -78,7 +78,11 @@ def edit(request: UserRequest, message_id: int) -> HttpResponse:
 def delete(request: UserRequest, message_id: int) -> HttpResponse:
     message = ownership.message(request.user, message_id)
     if request.method == "GET":
-        return render(request, "chat/delete_message.html", {"message": message})
+        context = {
+            "message": message,
+            "current_again": memory.current_without(memory.deleted_with(message)),
+        }
+        return render(request, "chat/delete_message.html", context)
     memory.delete_message(message)
     messages.success(request, "The message was deleted.")
     return redirect(message.conversation)

@@ -166,3 +166,17 @@ def test_on_a_phone_enter_starts_a_line_and_buttons_fit_a_finger(browser, site, 
         for target in page.locator("main :is(button, .button):visible").all():
             size = target.bounding_box()
             assert min(size["width"], size["height"]) >= 44, target.inner_text()
+
+
+def test_the_temporary_tick_stays_with_the_draft_until_it_is_sent(page):
+    tick = page.get_by_label("Temporary")
+    tick.check()
+    box(page).fill("My PIN")
+    for address in ["/", "/?assistant=expenses"]:
+        page.goto(address)
+        expect(box(page)).to_have_value("My PIN")
+        expect(tick).to_be_checked()
+    box(page).press("Enter")
+    expect(replies(page)).to_have_count(1)
+    page.goto("/")
+    expect(tick).not_to_be_checked()

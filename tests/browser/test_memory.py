@@ -61,6 +61,25 @@ def test_add_pin_edit_and_forget_a_fact_on_a_narrow_screen(page):
     expect(page.locator(".entries")).to_contain_text("Nothing yet")
 
 
+@pytest.mark.parametrize(
+    ("choice", "values"), [("Replace it", ["1,450"]), ("Keep both", ["1,200", "1,450"])]
+)
+def test_a_second_fact_about_one_thing_is_asked_about(page, choice, values):
+    def add(subject, value):
+        button(page, "Add a fact").click()
+        page.get_by_label("Subject").fill(subject)
+        page.get_by_label("What to remember").fill(value)
+
+    page.goto("/memory/")
+    add("Rent", "1,200")
+    reloading(page, "Remember")
+    add("Monthly rent", "1,450")
+    button(page, "Remember").click()
+    expect(page.locator("#dialog")).to_contain_text("You already have Rent: 1,200")
+    reloading(page, choice)
+    assert sorted(page.locator(".fact > p:first-of-type").all_inner_texts()) == values
+
+
 def test_the_greeting_follows_the_switch_and_forgetting_everything(page):
     ask(page, "My student loan")
     for switch, greetings in [("Turn off", 0), ("Turn on", 1)]:

@@ -1,4 +1,5 @@
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -93,6 +94,25 @@ def test_retry_continue_regenerate_edit_and_copy(page, site):
     assert page.evaluate("navigator.clipboard.readText()") == "**Edited**"
     page.get_by_text("Earlier versions").last.click()
     expect(page.locator(".replaced .prose").last).to_have_text("Other")
+
+
+def test_formulas_code_and_directions_are_drawn_from_this_host_alone(page, site):
+    hosts = set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).netloc))
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    site.model.will("ادخر كل شهر\n\nPay \\(\\frac{a}{b}\\)\n\n```python\nimport this\n```")
+    ask(page, "Hi")
+    arabic, english = replies(page).locator("p").all()
+    expect(arabic).to_have_css("direction", "rtl")
+    expect(english).to_have_css("direction", "ltr")
+    above, below = (each.bounding_box() for each in page.locator("mfrac mi").all())
+    assert above["y"] + above["height"] <= below["y"]
+    plain = page.locator(".code code").evaluate("code => getComputedStyle(code).color")
+    expect(page.locator(".code .keyword")).not_to_have_css("color", plain)
+    button(page.locator(".code"), "Copy").click()
+    expect(button(page, "Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "import this"
+    assert hosts == {urlsplit(site.url).netloc}
 
 
 def test_position_and_selection_stay_while_a_reply_streams(page, site, gate):

@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
@@ -19,6 +20,7 @@ from conversations.services import accounts, chat, conversations, memory, owners
 from conversations.services.errors import Refused
 from tests.support.chores import fill, is_for_a_summary, reports, text_of
 from tests.support.scripted import Say
+from tests.support.services import ON_POSTGRES
 
 SECRET = "zanzibar"
 TOLD = f"My savings are hidden in {SECRET}"
@@ -224,3 +226,34 @@ def test_the_last_admin_cannot_delete_their_account(admin_user):
     with pytest.raises(Refused, match="only admin"):
         accounts.delete_account(admin_user)
     assert list(User.objects.all()) == [admin_user]
+
+
+def test_deleting_a_correction_warns_that_the_old_value_returns(client, user, conversation, ask):
+    ask(conversation, "My rent is 1200")
+    reply = ask(conversations.start(user), "My rent is now 1450")
+    correction = Fact.objects.current().get().source
+    client.force_login(user)
+
+    def warns(route, key):
+        return "goes back to <bdi>1200</bdi>" in client.get(reverse(route, args=[key])).text
+
+    assert warns("manage", correction.conversation_id)
+    assert warns("delete_message", correction.pk)
+    assert not warns("manage", conversation.pk)
+    assert not warns("delete_message", reply.pk)
+
+
+@pytest.mark.skipif(ON_POSTGRES, reason="PostgreSQL's files are its own affair.")
+@pytest.mark.django_db(transaction=True)
+def test_an_expired_temporary_chat_is_in_none_of_the_databases_files(user, ask):
+    ask(conversations.start(user, temporary=True), TOLD)
+    Conversation.objects.update(last_active_at=timezone.now() - timedelta(days=2))
+    database = Path(connection.settings_dict["NAME"])
+
+    def is_on_disk():
+        files = database.parent.glob(f"{database.name}*")
+        return any(TOLD.encode() in file.read_bytes() for file in files)
+
+    assert is_on_disk()
+    tasks.expire()
+    assert not is_on_disk()

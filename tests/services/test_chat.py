@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -17,7 +18,7 @@ from tests.support.scripted import Refuse, Say
     ("text", "cause"),
     [
         (" \n\x00", "empty"),
-        ("7" * 32_001, "context of 8,192 tokens has room for about 6,"),
+        ("7" * 32_001, "context of 8,192 tokens has room for about"),
         ("7" * 9000, "context of 8,192"),
     ],
 )
@@ -26,6 +27,16 @@ def test_unacceptable_message_is_refused_and_not_stored(conversation, text, caus
         chat.send(conversation, text)
 
     assert not conversation.messages.exists()
+
+
+def test_the_limit_that_a_refusal_names_is_the_one_that_binds(conversation):
+    with pytest.raises(Refused) as refusal:
+        chat.send(conversation, "7" * 32_001)
+    named = int(re.search(r"about ([\d,]+)", str(refusal.value))[1].replace(",", ""))
+
+    assert chat.preview(conversation, "7" * (named - 10))
+    with pytest.raises(Refused):
+        chat.preview(conversation, "7" * (named + 10))
 
 
 def test_limit_is_the_models_own_context_once_that_is_known(conversation):

@@ -133,8 +133,9 @@ def test_cards_travel_in_an_export_once(card, conversation, user, outsider):
     for _ in range(2):
         imported(outsider, exported(user))
     columns = ["kind", "inputs", "edited_at", "after_turn", "call__result"]
+    oldest_first = Calculation.objects.order_by("created_at")
     theirs, mine = (
-        list(Calculation.objects.filter(conversation__owner=owner).values(*columns))
+        list(oldest_first.filter(conversation__owner=owner).values(*columns))
         for owner in [outsider, user]
     )
     assert (len(theirs), theirs) == (2, mine)

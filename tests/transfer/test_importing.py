@@ -39,7 +39,7 @@ def history(user, conversation, ask):
         status="failed", error="Down", error_code="down", reasoning="Hm", cut_short=True
     )
     user.facts.create(assistant=conversation.assistant, subject="goal", value="Home", pinned=True)
-    ask(conversations.start(user, policy=TokenWindow(max_tokens=99), temporary=True), "Psst")
+    ask(conversations.start(user, policy=TokenWindow(max_tokens=99)), "Hello")
     conversations.start(user)
     Profile.objects.create(user=user, remembers=False)
     return exported(user)
@@ -59,6 +59,12 @@ def test_export_then_import_loses_nothing(history, user, outsider):
     assert without_ids(exported(outsider)) == without_ids(history)
     assert not user.conversations.filter(pk__in=ids).exists()
     assert not Message.objects.owned_by(outsider).filter(mined=False).exists()
+
+
+def test_a_temporary_conversation_is_not_exported(user, conversation, ask):
+    ask(conversations.start(user, temporary=True), "Psst")
+
+    assert [each["sessionId"] for each in exported(user)["conversations"]] == [str(conversation.pk)]
 
 
 def test_a_policy_is_exported_as_the_api_spells_it(history):

@@ -1,5 +1,6 @@
 import sqlite3
 import tempfile
+from pathlib import Path
 
 import pytest
 from django.db import OperationalError, connection
@@ -49,7 +50,8 @@ def test_a_write_that_fails_blames_the_disk(client, conversation, monkeypatch):
 
 @pytest.mark.parametrize("path", IMPORTS)
 def test_an_upload_says_that_the_disk_is_full(credentials, monkeypatch, path):  # noqa: F811
-    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: open("/dev/full", "w+b", 0))  # noqa: SIM115
+    full = Path("/dev/full")
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: full.open("w+b", 0))
 
     response, _ = upload(path, 5, credentials, declared=True)
 

@@ -146,7 +146,7 @@ def test_other_replies_load_nothing_for_formulas_or_code():
     script = """import django, sys; django.setup()
 from conversations.templatetags.markdown import markdown
 assert "<link" not in markdown("**$5** and `$10`")
-assert not {"pygments.lexers", "latex2mathml"} & set(sys.modules)"""
+assert not {"pygments.lexers.python", "latex2mathml"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

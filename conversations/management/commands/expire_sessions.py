@@ -36,4 +36,5 @@ class Command(BaseCommand):
                 "Without --older-than or ADVISOR_RETENTION, only temporary conversations expire."
             )
         counts = expiry.count(conversations) if dry_run else expiry.purge(conversations)
+        expiry.empty_the_log()
         self.stdout.write(f"{'Would delete' if dry_run else 'Deleted'} {counts}.")

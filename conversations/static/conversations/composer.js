@@ -53,4 +53,15 @@ for (const opener of document.querySelectorAll("[data-opener]")) {
   });
 }
 
+// The tick belongs to the draft, or a reload would get its text remembered.
+const temporary = form.elements.temporary;
+if (temporary) {
+  temporary.checked ||= Boolean(loadDraft("temporary"));
+  temporary.addEventListener("change", () => saveDraft("temporary", temporary.checked ? "on" : ""));
+  document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+    const hasStarted = wasAccepted(xhr) && xhr.getResponseHeader("HX-Redirect");
+    if (hasStarted && !box.value) saveDraft("temporary", "");
+  });
+}
+
 write(box.value || loadDraft(form.dataset.draft));
