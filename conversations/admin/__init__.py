@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import admin
 
 from conversations.admin import (
@@ -24,4 +25,5 @@ __all__ = [
 
 admin.site.site_header = admin.site.site_title = "Advisor admin"
 admin.site.index_title = "Overview"
+admin.site.site_url = f"{settings.ADVISOR_URL_PREFIX}/"
 admin.site.index_template = "admin/overview.html"

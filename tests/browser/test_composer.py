@@ -77,6 +77,7 @@ def test_sending_after_the_login_has_expired_keeps_the_text(page, username):
 
 def test_sending_works_after_logging_in_again_in_another_tab(page, username):
     ask(page, "One")
+    expect(page.locator(".notes [data-background]")).to_have_count(0)  # It would go to the login.
     other = page.context.new_page()
     other.goto("/")
     button(other, "Log out").click()

@@ -22,6 +22,7 @@ def test_everything_stays_under_the_prefix(browser, model, tmp_path):
         for name in ["password1", "password2"]:
             page.locator(f"[name={name}]").fill(PASSWORD)
         button(page, "Create account").dblclick(delay=60)
+        page.wait_for_url(root)
         ask(page, "My rent is 1,200")
         expect(replies(page)).to_have_text("Noted.")
         for path in [page.url, "memory/", "claims/", "settings", "transfer", "admin/"]:
