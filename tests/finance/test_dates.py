@@ -16,6 +16,8 @@ SATURDAY = date(2026, 12, 26)
         ("2026-12-12", ["2 weeks ago", "vor zwei Wochen", "il y a 14 jours", "上上周六"]),
         ("2026-12-25", ["gestern", "ontem", "hier", "어제", "yesterday at 5pm"]),
         ("2026-12-18", ["上个星期五", "先週の金曜日", "Friday last week"]),
+        ("2026-12-13", ["13 12 2026", "12 13 2026"]),
+        ("2026-12-12", ["a fortnight ago"]),
         ("2026-11-26", ["a month ago"]),
         ("2026-11-30", ["on the 30th"]),
         ("2026-02-01", ["Sun 01/02/2026"]),

@@ -14,9 +14,10 @@ DISTINCT = "pl tr"
 DAYS = {
     0: "tonight this_morning this_afternoon this_evening esta_mañana esta_tarde esta_noche "
     "ce_matin ce_soir stamattina stasera vanochtend vanmorgen vanavond 今早 今晚 今朝 今夜 本日",
-    -1: "last_night anoche gisteravond 昨晚 昨夜 きのう 어젯밤",
+    -1: "last_night yday anoche gisteravond 昨晚 昨夜 きのう 어젯밤",
     -2: "day_before_yesterday antier antes_de_ayer altro_ieri おととい 그제",
     -3: "大前天",
+    -14: "a_fortnight_ago",
     2: "day_after_tomorrow",
 }
 # These hold the name of a day and mean none.
@@ -118,6 +119,8 @@ NUMERIC_FORMS = (
     # 15/12/26, 12/15 or 15.12.
     rf"{START}(?P<first>\d\d?)(?P<mark>[-/]|\. ?)(?P<second>\d\d?)"
     rf"(?:(?P=mark)(?P<year>\d{{4}}|\d\d)|(?P<dot>\.))?{END}(?!-\d)",
+    # 15 12 2026, with nothing around it
+    rf"^(?P<first>\d\d?)(?P<mark> )(?P<second>\d\d?) (?P<year>{YEAR})$",
 )
 
 
