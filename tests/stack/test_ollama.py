@@ -84,7 +84,8 @@ from advisor_site.stack.ollama import LocalOllama
 with LocalOllama({local.url!r}, pathlib.Path({str(tmp_path)!r})):
     time.sleep(60)
 """
-    with subprocess.Popen([sys.executable, "-c", code]) as starter:
+    environment = os.environ | {"TEST_STACK": ""}  # Or its settings would start a PostgreSQL.
+    with subprocess.Popen([sys.executable, "-c", code], env=environment) as starter:
         server = running_server(local)
         starter.kill()
     eventually(lambda: has_ended(server))
