@@ -63,7 +63,10 @@ def _purge_batch(conversations: ConversationQuerySet, counts: Counts) -> bool:
     batch = list(locked.values_list("pk", flat=True)[:CONVERSATIONS_PER_BATCH])
     messages = Message.objects.filter(conversation__in=batch).order_by("conversation_id", "turn")
     doomed = list(messages.values_list("pk", flat=True)[:MESSAGES_PER_BATCH])
-    Message.objects.filter(pk__in=doomed).only("pk").delete()
+    rows = Message.objects.filter(pk__in=doomed)
+    # Before their receipts go, or a worker could add one. Newest first, as a worker locks them.
+    list(rows.order_by("-pk").select_for_update().values("pk"))
+    rows.only("pk").delete()
     counts.messages += len(doomed)
 
     left = Message.objects.filter(conversation=OuterRef("pk"))

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from conversations.llm.errors import ModelError, Rejected
-from conversations.models import Assistant, Lease, Message, Passage, Profile, Setback
+from conversations.models import Assistant, Conversation, Lease, Message, Passage, Profile, Setback
 from conversations.models.access import digest_of
 from conversations.models.message import UNFINISHED, MessageQuerySet
 from conversations.recall import embedding
@@ -86,14 +86,24 @@ def _split_batch() -> bool:
         for message in reversed(messages)
         for passage in passages_of(message, owners[message.conversation.owner_id])
     ]
-    batch = Message.objects.filter(pk__in=[message.pk for message in messages], indexed=False)
-    with transaction.atomic():
-        # Chosen under lock, since a message may have been deleted or forgotten meanwhile.
-        kept = set(batch.memorable().select_for_update().values_list("pk", flat=True))
-        Passage.objects.bulk_update([p for p in passages if p.pk], ["terms"])
-        Passage.objects.bulk_create(p for p in passages if not p.pk and p.message_id in kept)
-        batch.update(indexed=True)
-    return True
+    return _store(messages, passages)
+
+
+@transaction.atomic
+def _store(messages: list[Message], passages: list[Passage]) -> bool:
+    """False if all their conversations are busy, which leaves them for a later run."""
+    # Conversations first, as deleting takes them, or each could wait for the other.
+    theirs = Conversation.objects.filter(pk__in={message.conversation_id for message in messages})
+    held = set(theirs.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    ids = [message.pk for message in messages if message.conversation_id in held]
+    batch = Message.objects.filter(pk__in=ids, indexed=False)
+    # Chosen under lock, since a message may have been deleted or forgotten meanwhile.
+    kept = set(batch.memorable().select_for_update().values_list("pk", flat=True))
+    passages = [passage for passage in passages if passage.message_id in kept]
+    Passage.objects.bulk_update([passage for passage in passages if passage.pk], ["terms"])
+    Passage.objects.bulk_create(passage for passage in passages if not passage.pk)
+    batch.update(indexed=True)
+    return bool(held)
 
 
 def _to_embed(model: str) -> list[int]:

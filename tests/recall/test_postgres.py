@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from conversations.models import Passage
-from conversations.recall import embedding, postgres
+from conversations.models import Conversation, Passage
+from conversations.recall import embedding, index, postgres
 from tests.support.services import ON_POSTGRES
+from tests.support.worker import in_background
 
 pytestmark = [pytest.mark.postgres, pytest.mark.skipif(not ON_POSTGRES, reason="on SQLite")]
 
@@ -96,3 +97,18 @@ def test_tidying_vacuums_the_passages(transactional_db):
     before = vacuums()
     postgres.tidy()
     assert vacuums() == before + 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_indexing_passes_over_a_conversation_that_is_being_deleted(conversation, settings):
+    settings.ADVISOR_EMBED_MODEL = ""
+    conversation.messages.create(turn=1, role="user", content="My rent")
+
+    with transaction.atomic():
+        Conversation.objects.select_for_update().get()
+        with in_background(index.catch_up):
+            pass
+        assert not Passage.objects.exists()
+
+    index.catch_up()
+    assert Passage.objects.exists()
