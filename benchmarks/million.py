@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def store(user: "User", lengths: list[int]) -> list["Conversation"]:
     """Idle conversations of these lengths. The database itself copies one message into them."""
     from conversations.models import Assistant, Conversation, Message
-    from conversations.transfer.bulk import fields_of
+    from conversations.transfer.inserting import fields_of
 
     shared = {
         "owner": user,

@@ -16,7 +16,7 @@ from conversations.models import Assistant, Conversation, Message, Pulse
 from conversations.recall import candidates
 from conversations.recall import index as recall_index
 from conversations.replies import generation, lifecycle
-from conversations.transfer import jobs
+from conversations.transfer import importing
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def index() -> None:
 
 @shared_task
 def imports() -> None:
-    jobs.attend()
+    importing.attend()
     wake(index)
 
 
@@ -82,7 +82,7 @@ def sweep() -> None:
         index.delay()
     if any_due():
         chores.delay()
-    if jobs.need_attention():
+    if importing.need_attention():
         imports.delay()
 
 

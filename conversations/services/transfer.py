@@ -17,7 +17,7 @@ from conversations.models import Conversation, ImportJob, Profile, Upload
 from conversations.models.import_job import State
 from conversations.recall import facts
 from conversations.services.errors import Conflict, Refused
-from conversations.transfer import exporting, jobs
+from conversations.transfer import exporting, importing
 from conversations.transfer.format import BadFile, parse
 from conversations.transfer.holding import Overtaken
 from conversations.transfer.markdown import as_markdown
@@ -33,7 +33,7 @@ class TooLarge(Refused):
     status = 413
 
 
-class NoRoom(Refused):
+class DiskFull(Refused):
     status = 507
 
 
@@ -45,7 +45,7 @@ def import_file(user: User, file: Readable) -> list[str]:
     """The ids of the file's conversations, in its order. It needs no worker, and asks nothing."""
     data = _read(file)
     with _refusals():
-        ids = jobs.import_now(user, parse(data))
+        ids = importing.store(user, parse(data))
     tasks.wake(tasks.index)
     return ids
 
@@ -91,7 +91,7 @@ def _read(file: Readable) -> bytes:
 
 def _set_going(job: ImportJob) -> None:
     if job.size <= AT_ONCE_BYTES:
-        jobs.run_upload(job)
+        importing.run_upload(job)
     tasks.wake(tasks.imports)
 
 
@@ -102,11 +102,11 @@ def _refusals() -> Iterator[None]:
     except BadFile as error:
         raise Refused(str(error)) from None
     except Overtaken:
-        raise Conflict(jobs.INTERRUPTED) from None
+        raise Conflict(importing.INTERRUPTED) from None
     except (DatabaseError, OSError) as error:
         if not disk.is_full(error):
             raise
-        raise NoRoom(jobs.DISK_FULL) from None
+        raise DiskFull(importing.DISK_FULL) from None
 
 
 def json_download(user: User) -> StreamingHttpResponse:

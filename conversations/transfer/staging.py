@@ -7,9 +7,9 @@ from django.conf import settings
 from django.db import connection
 
 from conversations.models import Calculation, Conversation, Fact, Message, ToolCall
-from conversations.transfer import bulk
 from conversations.transfer.format import MessageEntry
 from conversations.transfer.holding import Hold
+from conversations.transfer.inserting import insert
 from conversations.transfer.planning import Arrival, Plan
 
 ROWS_PER_BATCH = 2000
@@ -75,7 +75,7 @@ class Stage:
         self._done += len(self._conversations) + len(self._messages)
         with self.hold.writing(percent=100 * self._done // max(self.total, 1)):
             Conversation.objects.bulk_create(self._conversations)
-            bulk.insert(Message, self._messages)
+            insert(self._messages)
             self._learn_ids()
             ToolCall.objects.bulk_create(self._calls)
             Calculation.objects.bulk_create(self._cards)

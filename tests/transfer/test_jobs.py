@@ -14,7 +14,7 @@ from conversations.models import Conversation, Fact, ImportJob, Message, Passage
 from conversations.recall import index
 from conversations.services import accounts, conversations, memory, search, transfer
 from conversations.services.errors import Refused
-from conversations.transfer import jobs, staging
+from conversations.transfer import importing, staging
 from tests.support.services import ON_POSTGRES
 from tests.transfer.conftest import exported, file_of, imported, talk, texts_in
 
@@ -59,10 +59,10 @@ def an_hour_passes():
 
 
 def assert_nothing_is_left():
-    jobs.attend()
+    importing.attend()
     assert not any(table.objects.exists() for table in [Message, Fact, Upload])
     assert not Conversation.even_arriving.exists()
-    assert not jobs.need_attention()
+    assert not importing.need_attention()
 
 
 def test_nothing_shows_until_all_of_it_does(user, client, midway):
@@ -77,7 +77,7 @@ def test_nothing_shows_until_all_of_it_does(user, client, midway):
     client.force_login(user)
     midway(look)
     begin(user)
-    jobs.attend()
+    importing.attend()
 
     assert seen == [3, True, [], []]
     assert [texts_in(each.pk) for each in user.conversations.all()] == [WORDS] * 3
@@ -114,28 +114,28 @@ def test_a_worker_takes_over_after_a_crash(user, midway):
     midway(crash)
     begin(user)
     with pytest.raises(Crash):
-        jobs.attend()
+        importing.attend()
     assert not user.conversations.exists()
-    assert not jobs.need_attention()
+    assert not importing.need_attention()
 
     an_hour_passes()
-    assert jobs.need_attention()
-    jobs.attend()
+    assert importing.need_attention()
+    importing.attend()
 
     assert transfer.latest_import(user).outcome.startswith("Imported 3 conversations.")
     assert (Message.objects.count(), Fact.objects.count(), Upload.objects.count()) == (15, 1, 0)
 
 
 def test_a_file_that_keeps_crashing_the_worker_is_given_up(user, midway):
-    midway(*[crash] * jobs.ATTEMPTS)
+    midway(*[crash] * importing.ATTEMPTS)
     begin(user)
-    for _ in range(jobs.ATTEMPTS):
+    for _ in range(importing.ATTEMPTS):
         with pytest.raises(Crash):
-            jobs.attend()
+            importing.attend()
         an_hour_passes()
 
     assert_nothing_is_left()
-    assert transfer.latest_import(user).outcome == jobs.INTERRUPTED
+    assert transfer.latest_import(user).outcome == importing.INTERRUPTED
 
 
 def test_a_caller_can_send_the_file_again_after_a_crash(user, midway):
@@ -162,7 +162,7 @@ def test_an_unanswered_question_takes_its_file_along(user, conversation, ask):
     older = exported(user)
     conversation.delete()
     begin(user, older)
-    jobs.attend()
+    importing.attend()
     assert Upload.objects.exists()
 
     an_hour_passes()
@@ -217,7 +217,7 @@ class TestFullDisk:
         begin(user, self.LARGE)
 
         assert_nothing_is_left()
-        assert transfer.latest_import(user).outcome == jobs.DISK_FULL
+        assert transfer.latest_import(user).outcome == importing.DISK_FULL
 
     def test_room_is_left_for_others(self, user, midway, monkeypatch):
         monkeypatch.setattr(staging, "SPARE_BYTES", shutil.disk_usage("/").total * 1000)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from conversations.models import Conversation, Fact, ImportJob, Upload
 from conversations.recall import index
 from conversations.services import memory, transfer
-from conversations.transfer import jobs
+from conversations.transfer import importing
 from tests.transfer.conftest import body_of, exported, file_of, talk
 
 
@@ -84,7 +84,7 @@ def test_an_older_file_asks_before_restoring(
     for _ in range(2):
         assert outcome in client.post(reverse("transfer"), answer, follow=True).text
     assert (Conversation.objects.count(), Fact.objects.count()) == counts
-    jobs.attend()
+    importing.attend()
     assert not Upload.objects.exists()
     assert "cottage" not in str(ImportJob.objects.values())
 
@@ -105,13 +105,13 @@ def test_a_large_file_is_left_to_a_worker(client, user, monkeypatch):
     assert poll in upload(client, file_of(talk(assistant="chef"))).text
     assert upload(client, file_of(talk("a"))).status_code == 409
     assert "waiting for a worker" in client.get(poll).text
-    jobs.attend()
+    importing.attend()
     assert client.get(poll)["HX-Redirect"] == reverse("transfer")
     assert "There is no assistant" in client.get(reverse("transfer")).text
 
     upload(client, file_of(talk("a")))
     assert not user.conversations.exists()
-    jobs.attend()
+    importing.attend()
     assert "Imported 1 conversation." in client.get(reverse("transfer")).text
 
 

@@ -37,8 +37,8 @@ DISK_FULL = "The server's disk is full. Nothing was imported. Ask an admin to ma
 _one_at_a_time = Lock()
 
 
-def import_now(user: User, archive: Archive) -> list[str]:
-    """In this thread, once the user's import before it has ended."""
+def store(user: User, archive: Archive) -> list[str]:
+    """In this thread, once the user's import before it has ended. Returns the file's ids."""
     for _ in range(ATTEMPTS):
         job = ImportJob(owner=user, restores=ImportJob.Restores.ALL)
         while not _claim(job):

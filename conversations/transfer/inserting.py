@@ -1,18 +1,21 @@
-"""Writing many rows quickly: on SQLite, every other writer waits meanwhile."""
+"""Inserting many rows quickly: on SQLite, every other writer waits meanwhile."""
 
 from collections.abc import Sequence
-from uuid import UUID
 
 from django.db import connections, models
 
-from conversations.models import Calculation, Conversation, Message
+from conversations.models import Message
 
 
 def fields_of(model: type[models.Model]) -> list[models.Field]:
     return [field for field in model._meta.concrete_fields if not field.primary_key]
 
 
-def insert(model: type[models.Model], rows: Sequence[models.Model]) -> None:
+def insert(messages: list[Message]) -> None:
+    insert_rows(Message, messages)
+
+
+def insert_rows(model: type[models.Model], rows: Sequence[models.Model]) -> None:
     """As `bulk_create`, without its work on each plain value. The rows are not given ids."""
     database, fields, columns = connections["default"], fields_of(model), []
     for field in fields:
@@ -28,13 +31,3 @@ def insert(model: type[models.Model], rows: Sequence[models.Model]) -> None:
             f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})",
             list(zip(*columns, strict=True)),
         )
-
-
-def move(pairs: list[tuple[UUID, UUID]]) -> None:
-    """Give the messages and cards of each pair's second conversation to its first."""
-    database, key = connections["default"], Conversation._meta.pk
-    ids = [[key.get_db_prep_value(pk, database) for pk in pair] for pair in pairs]
-    with database.cursor() as cursor:
-        for table in (Message._meta.db_table, Calculation._meta.db_table):
-            statement = f"UPDATE {table} SET conversation_id = %s WHERE conversation_id = %s"
-            cursor.executemany(statement, ids)
