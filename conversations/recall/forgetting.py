@@ -69,7 +69,7 @@ def forget_facts(facts: FactQuerySet) -> list[Message]:
     sources = []
     for fact in facts.select_related("source__conversation"):
         if fact.source and lock(fact.source.conversation):
-            _mark_forgotten(turn_of(fact.source))
+            mark_forgotten(turn_of(fact.source))
             drop_summaries(fact.source)
             drop_copies(fact.source)
             _stop_quoting(fact)
@@ -108,7 +108,7 @@ def forget_repeats(repeats: Repeats) -> None:
 def forget_all(owner_id: int) -> None:
     conversations = Conversation.objects.filter(owner=owner_id)
     lock_all(owner_id)
-    _mark_forgotten(Message.objects.filter(conversation__in=conversations))
+    mark_forgotten(Message.objects.filter(conversation__in=conversations))
     Summary.objects.filter(conversation__in=conversations).delete()
     Receipt.objects.filter(reply__conversation__in=conversations).update(open_work="")
     Calculation.objects.filter(conversation__in=conversations).update(forgotten=True)
@@ -130,7 +130,7 @@ def _rows(model: Any, rows: Iterable[Model]) -> Any:
     return model.objects.filter(pk__in=[row.pk for row in rows])
 
 
-def _mark_forgotten(messages: MessageQuerySet) -> None:
+def mark_forgotten(messages: MessageQuerySet) -> None:
     _keep_from_the_model(messages)
     drop_drafts(messages)
 

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import Count, Max, Q
 
-from conversations.models import Conversation, Fact, Message, Passage
+from conversations.models import Conversation, Fact, Message
 from conversations.recall import forgetting
 from conversations.transfer.format import ConversationEntry, MessageEntry, ReplacedEntry
 
@@ -60,10 +60,7 @@ class Changes:
 def _forget(messages: list[Message]) -> None:
     for start in range(0, len(messages), ROWS_PER_QUERY):
         ids = [message.pk for message in messages[start : start + ROWS_PER_QUERY]]
-        rows = Message.objects.filter(pk__in=ids)
-        rows.update(forgotten=True)
-        Passage.objects.filter(message__in=ids).delete()
-        forgetting.drop_drafts(rows)
+        forgetting.mark_forgotten(Message.objects.filter(pk__in=ids))
     first = min(messages, key=attrgetter("turn"))
     forgetting.drop_summaries(first)
     forgetting.drop_copies(first)
