@@ -15,7 +15,7 @@ from django.template.loader import render_to_string
 from django.urls import get_script_prefix, reverse
 
 from advisor_site.prefix import under_prefix
-from conversations import disk
+from conversations import errors
 from conversations.api.auth import TokenAuth
 from conversations.api.errors import UNAUTHORIZED, problem
 from conversations.services import transfer
@@ -95,7 +95,7 @@ class LimitedHandler(ASGIHandler):
         except BodyRefused as refusal:
             await self.send_response(gate.answer(refusal), send)
         except OSError as error:  # A large body is written to a file before any view runs.
-            if not disk.is_full(error):
+            if not errors.disk_is_full(error):
                 raise
             logger.error("A request could not be received: the disk is full.")
             request = ASGIRequest(scope, BytesIO())

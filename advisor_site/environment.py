@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -10,6 +10,9 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
+
+from conversations.llm.client import Endpoint, api_key, api_url
+from conversations.llm.providers import PROVIDERS
 
 T = TypeVar("T")
 
@@ -95,3 +98,34 @@ def stored_secret(path: Path) -> str:
         path.touch(mode=0o600)
         path.write_text(get_random_secret_key())
     return path.read_text().strip()
+
+
+def chat_endpoint() -> Endpoint | None:
+    provider = setting("ADVISOR_PROVIDER", _ollama_or(PROVIDERS), "ollama")
+    if provider == "ollama":
+        return None
+    url = setting("ADVISOR_BASE_URL", api_url, PROVIDERS[provider].default_url)
+    return Endpoint(provider, url, setting("ADVISOR_API_KEY", api_key, ""))
+
+
+def embed_endpoint(chat: Endpoint | None) -> Endpoint | None:
+    able = [name for name, client in PROVIDERS.items() if hasattr(client, "embed")]
+    provider = setting("ADVISOR_EMBED_PROVIDER", _ollama_or(able), "ollama")
+    if provider == "ollama":
+        return None
+    usual = chat.url if chat and chat.provider == provider else PROVIDERS[provider].default_url
+    url = setting("ADVISOR_EMBED_BASE_URL", api_url, usual)
+    shared_key = chat.key if chat and chat.url == url else ""
+    key = setting("ADVISOR_EMBED_API_KEY", api_key, shared_key)
+    return Endpoint(provider, url, key, prefix="ADVISOR_EMBED")
+
+
+def _ollama_or(others: Iterable[str]) -> Callable[[str], str]:
+    names = ["ollama", *others]
+
+    def parse(text: str) -> str:
+        if text.lower() not in names:
+            raise ValueError(f"choose one of {', '.join(names)}.")
+        return text.lower()
+
+    return parse

@@ -10,8 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
-from advisor_site.endpoints import chat_endpoint, embed_endpoint
 from advisor_site.environment import (
+    chat_endpoint,
+    embed_endpoint,
     mail_server,
     origin,
     path_prefix,
@@ -24,7 +25,7 @@ from advisor_site.environment import (
 )
 from conversations.durations import parse_duration
 from conversations.llm.ollama import server_url
-from conversations.memory.counters import counter_named
+from conversations.memory.budget import counter_named
 
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -82,6 +83,9 @@ USE_I18N = False
 
 INSTALLED_APPS = [
     "conversations",
+    "conversations.features.calculators",
+    "conversations.features.expenses",
+    "advisor_site",  # For its commands.
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -90,6 +94,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "template_partials",
     "axes",
     "csp",
 ]
@@ -103,9 +108,11 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "conversations.web.middleware.NoStoreMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "conversations.web.local_time.LocalTimeMiddleware",
+    "conversations.web.middleware.LocalTimeMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "conversations.web.middleware.DrawnForMiddleware",
     "conversations.web.middleware.FragmentMiddleware",
@@ -119,6 +126,7 @@ TEMPLATES = [
         "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -10,9 +10,10 @@ from django.test import override_settings
 
 from benchmarks.datasets import History
 from benchmarks.sandbox import user_with
+from conversations.erasure import purging
+from conversations.inference import embedding
 from conversations.memory import MessageWindow, Policy, TokenWindow, parse_policy
 from conversations.models import Conversation, Passage
-from conversations.recall import embedding
 from conversations.services import chat, conversations
 
 
@@ -27,7 +28,7 @@ def layered(history: History, **changed_settings: object) -> Iterator[str]:
     empty = conversations.start(user, policy=parse_policy({"policy": "layered"}))
     with override_settings(**changed_settings):
         yield from previews(empty, history)
-    conversations.delete(empty)
+    purging.delete_conversation(empty)
 
 
 def window(history: History, policy: Policy) -> Iterator[str]:

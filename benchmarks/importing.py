@@ -72,8 +72,8 @@ def main() -> None:
         from django.conf import settings
         from django.contrib.auth.models import User
 
+        from conversations.memory.stored import index
         from conversations.models import Message
-        from conversations.recall import index
         from conversations.services import transfer
 
         settings.ADVISOR_EMBED_MODEL = ""

@@ -50,9 +50,9 @@ def measure(row: str, histories: list[datasets.History]) -> float:
 
 
 def fetch_embedder() -> None:
+    from conversations.inference.clients import ollama_client
+    from conversations.inference.preparation import installed
     from conversations.llm.downloads import download
-    from conversations.model_server import ollama_client
-    from conversations.preparation import installed
 
     if (model := settings.ADVISOR_EMBED_MODEL) and not installed(model):
         download(ollama_client(), model, lambda detail, percent: None)

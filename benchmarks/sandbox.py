@@ -55,7 +55,7 @@ def user_with(name: str, conversations: list[dict[str, Any]]) -> "User":
 def index_everything() -> None:
     from django.contrib.auth.models import User
 
-    from conversations.recall import index
+    from conversations.memory.stored import index
 
     index.catch_up()
     if left := sum(index.unindexed(user) for user in User.objects.all()):

@@ -3,20 +3,18 @@
 import logging
 from typing import Any
 
-from celery import Task, shared_task
+from celery import shared_task
 from celery.signals import worker_ready
 from django.conf import settings
-from django.db import transaction
-from kombu.exceptions import OperationalError
 
-from conversations import expiry
-from conversations.background import idle, warming
-from conversations.background.chores import any_due, do_chores
-from conversations.models import Assistant, Conversation, Message, Pulse
-from conversations.recall import candidates
-from conversations.recall import index as recall_index
+from conversations.erasure import purging
+from conversations.memory.stored import idle, search, warming
+from conversations.memory.stored import index as recall_index
+from conversations.memory.stored.chores import any_due, do_chores
+from conversations.models import Assistant, Conversation, Message, WorkerHeartbeat
 from conversations.replies import generation, lifecycle
 from conversations.transfer import importing
+from conversations.waking import wake
 
 logger = logging.getLogger(__name__)
 
@@ -67,13 +65,13 @@ def imports() -> None:
 
 @shared_task
 def tidy() -> None:
-    candidates.tidy()
+    search.candidates.tidy()
 
 
 @shared_task
 def sweep() -> None:
     """Pick up what a dead worker or a lost task left behind."""
-    Pulse.beat()
+    WorkerHeartbeat.beat()
     if interrupted := lifecycle.fail_abandoned():
         logger.warning("interrupted_replies=%s", interrupted)
     for _ in lifecycle.ready().values("pk")[: lifecycle.free_calls()]:
@@ -88,22 +86,10 @@ def sweep() -> None:
 
 @shared_task
 def expire() -> None:
-    expiry.purge(Conversation.objects.expired(settings.ADVISOR_RETENTION))
-    expiry.empty_the_log()
+    purging.purge(Conversation.objects.expired(settings.ADVISOR_RETENTION))
+    purging.empty_the_log()
 
 
 @worker_ready.connect
 def sweep_at_start(**kwargs: Any) -> None:
     wake(sweep)
-
-
-def wake(task: Task, *arguments: Any) -> None:
-    """Send a task on commit. If the broker is down, the sweep makes up for it."""
-
-    def send() -> None:
-        try:
-            task.delay(*arguments)
-        except OperationalError:
-            logger.warning("The broker is unreachable; %s waits for the next sweep.", task.name)
-
-    transaction.on_commit(send)

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from conversations.model_server import _ollama
+from conversations.inference.clients import _ollama
 from conversations.models import Assistant
 from conversations.replies import generation
 from conversations.services import chat, conversations

@@ -11,7 +11,7 @@ from benchmarks.answers.cases import Case, Draft, load, path_of
 from benchmarks.answers.numerals import numbers_in
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.answers.proxy import Proxy
-from conversations.finance.calculators import CALCULATORS
+from conversations.features.calculators.kinds import CALCULATORS
 from tests.support.scripted import Say, calling
 
 SATURDAY = date(2026, 12, 26)

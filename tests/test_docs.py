@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from django.utils.text import slugify
 
-from conversations.llm.endpoint import Endpoint
+from conversations.llm.client import Endpoint
 from conversations.memory import Budget, Situation, Turn
 from conversations.tools.tool import Context, spec_of
 

@@ -9,11 +9,11 @@ from django.db.migrations.executor import MigrationExecutor
 from kombu.exceptions import OperationalError
 
 from advisor_site.stack.schedule import waiting_tasks
+from conversations.inference.clients import chat_client, client_of, embed_client, ollama_client
+from conversations.inference.preparation import wanted_models
 from conversations.llm.errors import ModelError, ModelMissing, Unreachable
 from conversations.llm.hosted import Hosted
-from conversations.model_server import chat_client, client_of, embed_client, ollama_client
-from conversations.models import ModelStatus, Pulse
-from conversations.preparation import wanted_models
+from conversations.models import ModelStatus, WorkerHeartbeat
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ def broker() -> Finding:
 
 
 def worker() -> Finding:
-    if Pulse.is_recent():
+    if WorkerHeartbeat.is_recent():
         return Finding("Worker", "It runs the scheduled tasks.")
-    fact = f"None has run a task in the last {Pulse.PATIENCE.seconds} seconds."
+    fact = f"None has run a task in the last {WorkerHeartbeat.PATIENCE.seconds} seconds."
     remedy = (
         "Run `advisor serve`, or both `advisor worker` and `advisor schedule`; "
         "if they are running, read their output."

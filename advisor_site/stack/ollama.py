@@ -12,8 +12,8 @@ from typing import Self
 
 from django.conf import settings
 
+from conversations.inference.clients import needs_ollama
 from conversations.llm.ollama import Ollama
-from conversations.model_server import needs_ollama
 
 logger = logging.getLogger(__name__)
 

@@ -18,8 +18,8 @@ from advisor_site.stack.ollama import configured_ollama
 from advisor_site.stack.signals import until_signalled, wait_for
 from advisor_site.stack.web import WebServer
 from advisor_site.stack.worker import WorkerProcess
-from conversations.preparation import Preparer, Server
-from conversations.services import accounts
+from conversations.accounts import access
+from conversations.inference.preparation import Preparer, Server
 
 Say = Callable[[str], None]
 
@@ -41,7 +41,7 @@ def serve(host: str, port: int, say: Say) -> None:
         worker.begin()
         watch_database()
         schedule = start_schedule(ollama)
-        invitation = accounts.invite_first_admin()
+        invitation = access.invite_first_admin()
         connections.close_all()
 
         running.enter_context(web)

@@ -23,7 +23,7 @@ from django.db import DatabaseError, connection
 from advisor_site.celery import app
 from advisor_site.stack.database import watch_database
 from advisor_site.stack.signals import hurry, until_signalled, wait_for, wait_while
-from conversations.replies.shift import shift
+from conversations.replies.in_progress import in_progress
 
 logger = logging.getLogger(__name__)
 
@@ -46,21 +46,21 @@ def work(*, supervised: bool) -> None:
             sys.stdin.readline()
             Thread(target=stop_with_input, daemon=True).start()
         watch_database()
-        Thread(target=keep_claims, args=[lease / 4], daemon=True).start()
+        Thread(target=renew_leases, args=[lease / 4], daemon=True).start()
         # On a thread, Celery leaves signals to us.
         consumer = Thread(target=worker.start, daemon=True)
         try:
             consumer.start()
             wait_for(consumer)
         finally:
-            end_shift()
+            finish_replies()
 
 
-def keep_claims(seconds: float) -> None:
+def renew_leases(seconds: float) -> None:
     while True:
         time.sleep(seconds)
         with suppress(DatabaseError):
-            shift.keep_claims()
+            in_progress.renew_leases()
         connection.close()
 
 
@@ -70,14 +70,14 @@ def stop_with_input() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def end_shift() -> None:
-    shift.close()
+def finish_replies() -> None:
+    in_progress.close()
     # New tasks go to other workers.
     state.should_stop = os.EX_OK  # type: ignore[assignment]
-    if shift.in_hand and not hurry.is_set():
+    if in_progress.replies and not hurry.is_set():
         seconds = settings.ADVISOR_GRACE.total_seconds()
         logger.info("Replies have %g seconds to finish. Ctrl-C again does not wait.", seconds)
-    wait_while(lambda: shift.is_busy)
+    wait_while(lambda: in_progress.is_busy)
     last_write = Thread(target=interrupt_replies, daemon=True)
     last_write.start()
     last_write.join(LAST_WRITE_SECONDS)
@@ -85,7 +85,7 @@ def end_shift() -> None:
 
 def interrupt_replies() -> None:
     with suppress(DatabaseError):  # Then a sweep does it.
-        shift.interrupt()
+        in_progress.interrupt()
 
 
 class WorkerProcess:

@@ -11,8 +11,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.template.defaultfilters import pluralize
 
 from advisor_site.storage import postgres, sqlite
-from conversations import expiry
-from conversations.models import Conversation, Pulse
+from conversations.erasure import purging
+from conversations.models import Conversation, WorkerHeartbeat
 
 ENGINE = postgres if connection.vendor == "postgresql" else sqlite
 
@@ -50,9 +50,10 @@ def check_restorable(path: Path) -> None:
     if not ours <= MigrationLoader(None).disk_migrations.keys():
         raise CommandError(f"{path} is from a newer version. Upgrade Advisor first.")
     with suppress(DatabaseError):  # A database that cannot be read is the reason to restore.
-        if Pulse.is_recent():
+        if WorkerHeartbeat.is_recent():
             raise CommandError(
-                f"Advisor is running. Stop it, and try again in {Pulse.PATIENCE.seconds} seconds."
+                f"Advisor is running. Stop it, and try again in "
+                f"{WorkerHeartbeat.PATIENCE.seconds} seconds."
             )
 
 
@@ -60,7 +61,7 @@ def restore(path: Path) -> None:
     ENGINE.load(path)
     connection.close()
     call_command("migrate", interactive=False, verbosity=0)
-    Pulse.objects.all().delete()
+    WorkerHeartbeat.objects.all().delete()
 
 
 def place() -> str:
@@ -69,7 +70,7 @@ def place() -> str:
 
 def contents() -> str:
     try:
-        users, counts = User.objects.count(), expiry.count(Conversation.objects.all())
+        users, counts = User.objects.count(), purging.count(Conversation.objects.all())
     except DatabaseError:
         return "nothing that can be read"
     return f"{users} user{pluralize(users)}, {counts}"

@@ -14,7 +14,7 @@ from django.db.models import Model
 from django.db.utils import ConnectionHandler
 from django.utils import timezone
 
-from conversations.models import Pulse
+from conversations.models import WorkerHeartbeat
 
 SOURCE = "moving_from"
 ROWS_PER_READ = 200
@@ -56,10 +56,14 @@ def _snapshot_of(path: Path) -> Iterator[None]:
             raise CommandError(
                 f"{path} is from an older version. Run `advisor migrate` without DATABASE_URL."
             )
-        if Pulse.objects.using(SOURCE).filter(at__gt=timezone.now() - Pulse.PATIENCE).exists():
+        if (
+            WorkerHeartbeat.objects.using(SOURCE)
+            .filter(at__gt=timezone.now() - WorkerHeartbeat.PATIENCE)
+            .exists()
+        ):
             raise CommandError(
                 "Advisor is running on SQLite, and what is said from now on would be left behind. "
-                f"Stop it, wait {Pulse.PATIENCE.seconds} seconds, and try again."
+                f"Stop it, wait {WorkerHeartbeat.PATIENCE.seconds} seconds, and try again."
             )
         yield
 
@@ -87,7 +91,7 @@ def _copy(model: type[Model]) -> None:
 
 
 def _continue_ids(model: type[Model]) -> None:
-    """From the last id ever given, not the highest left: receipts name deleted rows by id."""
+    """From the last id ever given, not the highest left: prompt records name deleted rows by id."""
     table = model._meta.db_table
     with connections[SOURCE].cursor() as source, connection.cursor() as target:
         source.execute("SELECT seq FROM sqlite_sequence WHERE name = %s AND seq > 0", [table])

@@ -11,10 +11,12 @@ from django.utils import timezone
 from benchmarks.answers.cases import Case, Draft, acknowledged
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.sandbox import index_everything, user_with
-from conversations.background import chores, extraction
-from conversations.models import Claim, Conversation, Message
+from conversations.accounts import access
+from conversations.features.expenses.models import Claim
+from conversations.memory.stored import chores, extraction
+from conversations.models import Conversation, Message
 from conversations.replies import generation
-from conversations.services import accounts, chat, conversations
+from conversations.services import chat, conversations
 
 
 def play(case: Case, clock: Callable[[], float]) -> Outcome:
@@ -23,7 +25,7 @@ def play(case: Case, clock: Callable[[], float]) -> Outcome:
     conversation = conversations.start(user, case.assistant)
     turns = [_answer(conversation, text, clock) for text in case.say]
     # Or the next case's chores would spend the model on them.
-    Message.objects.update(mined=True)
+    Message.objects.update(read_for_facts=True)
     return Outcome(turns, facts)
 
 
@@ -39,7 +41,7 @@ def _user_with_a_past(case: Case) -> User:
     ]
     user = user_with(f"{case.kind}-{case.name}", past)
     if past:
-        Message.objects.owned_by(user).update(mined=False)
+        Message.objects.owned_by(user).update(read_for_facts=False)
         index_everything()
         chores.do_chores()
         if extraction.due().exists():
@@ -74,7 +76,7 @@ def _cards(conversation: Conversation) -> dict[int, dict[str, Any]]:
 
 
 def _figures(reply: Message) -> list[dict[str, Any]]:
-    token = accounts.create_token(reply.conversation.owner, "benchmark")
+    token = access.create_token(reply.conversation.owner, "benchmark")
     client = Client(headers={"Authorization": f"Bearer {token}", "Host": "localhost"})
     page = client.get(f"/api/advisor/sessions/{reply.conversation_id}/messages").json()
     return page["messages"][-1]["figures"]

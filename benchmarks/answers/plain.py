@@ -16,11 +16,11 @@ from pydantic import ValidationError
 from benchmarks.answers.cases import Case, Draft, acknowledged
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.answers.proxy import PATIENCE_SECONDS
-from conversations.expenses.filling import fill
-from conversations.finance.calculators import CALCULATORS
-from conversations.finance.result import Unworkable
+from conversations.features.calculators.kinds import CALCULATORS
+from conversations.features.calculators.kinds.calculator import Unworkable
+from conversations.features.expenses.forms import fill
+from conversations.features.expenses.models import Claim
 from conversations.llm.ollama import local_name
-from conversations.models import Claim
 
 ASSISTANTS = json.loads(Path(__file__).with_name("plain.json").read_text())
 CONTEXT_TOKENS = 8192

@@ -22,7 +22,10 @@ WINDOW_TURNS = 10
 BREAK_SECONDS = 150
 SHARED_TURNS = 3
 ARRIVALS = 3
-COUNTS = "print(Message.objects.filter(role='user', mined=True).count(), Summary.objects.count())"
+COUNTS = (
+    "print(Message.objects.filter(role='user', read_for_facts=True).count(),"
+    " Summary.objects.count())"
+)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ print(json.dumps({
         (r.queued_for + r.first_token_after).total_seconds(),
         r.prompt_tokens, r.layer_tokens.get("recall", 0), r.first_turn,
     ]
-    for r in Receipt.objects.filter(first_token_after__isnull=False)
+    for r in PromptRecord.objects.filter(first_token_after__isnull=False)
 }))
 """
 

@@ -1,27 +1,7 @@
 from django.conf import settings
 from django.contrib import admin
 
-from conversations.admin import (
-    assistants,
-    audit,
-    claims,
-    conversations,
-    invitations,
-    lockouts,
-    logins,
-    users,
-)
-
-__all__ = [
-    "assistants",
-    "audit",
-    "claims",
-    "conversations",
-    "invitations",
-    "lockouts",
-    "logins",
-    "users",
-]
+from conversations.admin import accounts, assistants, audit, conversations
 
 admin.site.site_header = admin.site.site_title = "Advisor admin"
 admin.site.index_title = "Overview"

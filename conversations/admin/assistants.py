@@ -2,9 +2,10 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
+from conversations.inference.chat import ChatModel
 from conversations.memory import Prompt
-from conversations.models import Assistant, ModelStatus
-from conversations.replies.prompts import budget_for
+from conversations.memory.stored.prompts import budget_for
+from conversations.models import Assistant
 from conversations.tools.registry import TOOLS
 from conversations.tools.tool import spec_of
 
@@ -22,8 +23,8 @@ class AssistantForm(forms.ModelForm):
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data
-        model = Assistant(model=data.get("model", "")).wanted_model
-        budget = budget_for(ModelStatus.of(model).context_tokens)
+        model = ChatModel(Assistant(model=data.get("model", "")))
+        budget = budget_for(model.status.context_tokens)
         tools = tuple(spec_of(TOOLS[name]) for name in data.get("tools", []))
         prompt = Prompt(data.get("system_prompt", ""), "", tools=tools)
         taken, limit = sum(prompt.tokens(budget).values()), int(budget.for_prompt * MOST_OF_PROMPT)

@@ -11,11 +11,11 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from conversations import expiry
-from conversations.admin import audit, purging
-from conversations.models import AuditEntry, Conversation, Receipt
+from conversations.admin import audit
+from conversations.erasure import purging
+from conversations.models import AuditEntry, Conversation, PromptRecord
 from conversations.models.conversation import ConversationQuerySet
-from conversations.replies import receipts
+from conversations.replies import prompt_records
 from conversations.transfer.cards import cards_of
 
 MESSAGES_PER_PAGE = 100
@@ -82,14 +82,14 @@ class ConversationAdmin(admin.ModelAdmin):
 
     @admin.action(description="Purge selected conversations", permissions=["delete"])
     def purge(self, request: HttpRequest, selected: ConversationQuerySet) -> HttpResponse | None:
-        return purging.confirm_and_purge(self, request, selected)
+        return audit.confirm_and_purge(self, request, selected)
 
     def get_deleted_objects(self, objs: Iterable[Conversation], request: HttpRequest) -> Any:
-        counts = expiry.count(Conversation.objects.filter(pk__in=[obj.pk for obj in objs]))
+        counts = purging.count(Conversation.objects.filter(pk__in=[obj.pk for obj in objs]))
         return [str(obj) for obj in objs], vars(counts), set(), []
 
     def delete_model(self, request: HttpRequest, obj: Conversation) -> None:
-        purging.purge(request, Conversation.objects.filter(pk=obj.pk), "Deleted from its page.")
+        audit.purge(request, Conversation.objects.filter(pk=obj.pk), "Deleted from its page.")
 
     @admin.display(description="ID")
     def short_id(self, conversation: Conversation) -> str:
@@ -136,7 +136,7 @@ class ConversationAdmin(admin.ModelAdmin):
 
     def receipt_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         conversation = self.open_for_reading(request, f"Read receipt {pk}.", messages=pk)
-        reading = receipts.read(get_object_or_404(Receipt, pk=pk))
+        reading = prompt_records.read(get_object_or_404(PromptRecord, pk=pk))
         return self.page(
             request, "receipt", title="Sources", conversation=conversation, reading=reading
         )

@@ -2,7 +2,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from conversations.services import accounts, time_zones
+from conversations.accounts import access, time_zones
 
 
 class Request(HttpRequest):
@@ -13,7 +13,7 @@ class Request(HttpRequest):
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        user = accounts.user_with_token(token.strip())
+        user = access.user_with_token(token.strip())
         if user and (zone := request.headers.get(time_zones.HEADER)):
             time_zones.choose(user, zone)
         return user

@@ -7,7 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from conversations.services.errors import Refused
+from conversations.errors import Refused
 
 NOT_FOUND = "Not found. Check the address: it may have been deleted, or have expired."
 UNAUTHORIZED = "Send a valid token as `Authorization: Bearer TOKEN`. Make one on the settings page."

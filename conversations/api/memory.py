@@ -10,8 +10,8 @@ from pydantic import Field
 
 from conversations.api.auth import Request
 from conversations.api.shapes import Shape, answers, router_for
+from conversations.memory.stored import index
 from conversations.models import Profile
-from conversations.recall import index
 
 router = router_for("memory")
 

@@ -10,11 +10,11 @@ from django.shortcuts import aget_object_or_404, get_object_or_404
 from ninja import Field, Header, Status
 
 from conversations.api.auth import Request
-from conversations.api.paging import newest_page
-from conversations.api.shapes import Problem, Shape, answers, router_for
+from conversations.api.shapes import Problem, Shape, answers, newest_page, router_for
 from conversations.llm.errors import Silent
 from conversations.models import Message
-from conversations.replies import figures, receipts
+from conversations.replies import figures, prompt_records
+from conversations.replies.figures.sources import by_kind
 from conversations.services import chat, ownership, waiting
 
 router = router_for("messages")
@@ -47,8 +47,8 @@ class Answer(Accepted):
 
 
 class FigureSource(Shape):
-    kind: figures.SourceKind
-    id: int
+    kind: str = Field(validation_alias="source.kind", json_schema_extra={"enum": [*by_kind()]})
+    id: int = Field(validation_alias="row.pk")
     quote: str
     conversation_id: UUID | None = Field(serialization_alias="sessionId")
     message_id: int | None
@@ -69,7 +69,7 @@ class StoredMessage(Shape):
     status: Message.Status
     error: str
     created_at: datetime
-    figures: list[Figure]
+    figures: list[Figure] = []
 
 
 class MessagePage(Shape):
@@ -157,14 +157,14 @@ def get_receipt(request: Request, session_id: UUID, message_id: int) -> dict[str
     reply = get_message(request, session_id, message_id)
     if reply.figure_sources is not None and not hasattr(reply, "receipt"):  # Code wrote it.
         return NOTHING_SENT
-    receipt = ownership.receipt(request.auth, reply.pk)
-    reading = receipts.read(receipt)
+    record = ownership.prompt_record(request.auth, reply.pk)
+    reading = prompt_records.read(record)
     return {
         "messages": reading.prompt.messages(),
-        "tokens": receipt.estimated_tokens,
-        "model": receipt.model,
-        "prompt_tokens": receipt.prompt_tokens,
-        "reply_tokens": receipt.reply_tokens,
+        "tokens": record.estimated_tokens,
+        "model": record.model,
+        "prompt_tokens": record.prompt_tokens,
+        "reply_tokens": record.reply_tokens,
         "left_out": reading.left_out,
     }
 

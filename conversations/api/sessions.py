@@ -8,8 +8,8 @@ from ninja import Status
 from pydantic import BaseModel, ConfigDict, Field
 
 from conversations.api.auth import Request
-from conversations.api.paging import newest_page
-from conversations.api.shapes import Shape, answers, router_for
+from conversations.api.shapes import Shape, answers, newest_page, router_for
+from conversations.erasure import purging
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation
 from conversations.services import conversations, ownership
@@ -84,5 +84,5 @@ def change_session(request: Request, session_id: UUID, body: SessionChange) -> C
 
 @router.delete("/sessions/{session_id}", response=answers({204: None}))
 def delete_session(request: Request, session_id: UUID) -> Status:
-    conversations.delete(ownership.conversation(request.auth, session_id))
+    purging.delete_conversation(ownership.conversation(request.auth, session_id))
     return Status(204, None)

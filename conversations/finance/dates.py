@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 
-from conversations.finance.reading.calendar_dates import calendar_dates
 from conversations.finance.reading.date_words import FILLER
-from conversations.finance.reading.relative_dates import relative_dates
+from conversations.finance.reading.dates import calendar_dates, relative_dates
 from conversations.finance.spelling import Hit, Text, Unclear
 
 LONGEST = 80

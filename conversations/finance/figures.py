@@ -1,18 +1,25 @@
 """Amounts, rates and terms as people write them. What could be read two ways is never guessed."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from itertools import pairwise
 
+from conversations.finance.dates import find_dates
 from conversations.finance.reading import figure_words as words
-from conversations.finance.reading import lookalikes, separators
+from conversations.finance.reading import separators
 from conversations.finance.reading.figure_words import MONTHS_IN, Unit
 from conversations.finance.reading.numerals import ONE, last_place
-from conversations.finance.reading.phrases import Phrase, phrases
+from conversations.finance.reading.phrases import Phrase, is_range, phrases
 from conversations.finance.spelling import Text, Unclear
 
 # In months. Anything longer is a calendar year, such as 2020年.
 LONGEST_TERM = 1200
+# Only the places of dates matter here. In a leap year every date exists.
+ANY_DAY = date(2028, 12, 31)
+BLANK = "\0"
+ADULT_AGES = range(16, 100)
 
 
 class Kind(StrEnum):
@@ -53,12 +60,12 @@ def find_figures(text: str) -> list[Figure]:
     """The figures in running text, in order. Dates, times, ages and names hold none."""
     running = Text.running(text)
     for step in (
-        lookalikes.without_dates,
+        without_dates,
         separators.with_groups_joined,
-        lookalikes.without_names_and_times,
+        without_names_and_times,
     ):
         running = replace(running, folded=step(running))
-    found = lookalikes.figures_among(phrases(running), running)
+    found = figures_among(phrases(running), running)
     mark = separators.decimal_mark(found)
     figures = []
     for phrase in found:
@@ -151,3 +158,69 @@ def _could_be_millions(text: Text, phrase: Phrase) -> bool:
 def _trimmed(number: Decimal) -> Decimal:
     """1500 rather than the 1500.0 that 1.5k works out to. Cents stay as written."""
     return Decimal(int(number)) if number == int(number) else number
+
+
+def without_dates(text: Text) -> str:
+    letters = list(text.folded)
+    for found in find_dates(text.written, ANY_DAY):
+        letters[found.start : found.end] = BLANK * len(found.text)
+    return "".join(letters)
+
+
+def without_names_and_times(text: Text) -> str:
+    return words.NO_FIGURE.sub(lambda found: BLANK * len(found[0]), text.folded)
+
+
+def figures_among(phrases: list[Phrase], text: Text) -> list[Phrase]:
+    spans_of_years = {
+        phrase.start
+        for pair in pairwise(phrases)
+        if all(_could_be_a_year(text, end) for end in pair) and is_range(text, *pair)
+        for phrase in pair
+    }
+    return [p for p in phrases if p.start not in spans_of_years and _is_figure(text, p)]
+
+
+def _is_figure(text: Text, phrase: Phrase) -> bool:
+    if _is_age(text, phrase):
+        return False
+    if phrase.numeral.is_spelled:
+        return _is_meant_as_a_number(text, phrase)
+    is_label = phrase.is_bare and words.LABEL_BEFORE.before(text.folded, phrase.start)
+    return not (is_label or _is_year(text, phrase))
+
+
+def _is_age(text: Text, phrase: Phrase) -> bool:
+    if not (phrase.is_bare or phrase.unit in MONTHS_IN):
+        return False
+    is_led = words.AGE_BEFORE.before(text.folded, phrase.start)
+    is_followed = words.AGE_AFTER.after(text.folded, phrase.end)
+    return bool(is_followed or (is_led and phrase.numeral.size in ADULT_AGES))
+
+
+def _could_be_a_year(text: Text, phrase: Phrase) -> bool:
+    is_per_period = words.PER_PERIOD.match(text.folded, phrase.end)
+    return phrase.is_bare and bool(words.YEAR.fullmatch(phrase.said(text))) and not is_per_period
+
+
+def _is_year(text: Text, phrase: Phrase) -> bool:
+    return _could_be_a_year(text, phrase) and bool(
+        words.YEAR_BEFORE.before(text.folded, phrase.start)
+        or words.YEAR_AFTER.after(text.folded, phrase.end)
+    )
+
+
+def _is_meant_as_a_number(text: Text, phrase: Phrase) -> bool:
+    """Number words have many other uses: "one day", "a month", "grand"."""
+    numeral = phrase.numeral
+    word = text.folded[numeral.start : numeral.end]
+    if phrase.said(text) in words.IDIOMS or (word in words.IDIOMS and not phrase.signs):
+        return False
+    if word in words.ARTICLES and not phrase.signs:
+        is_led = words.TERM_BEFORE_ARTICLE.before(text.folded, phrase.start)
+        return phrase.unit in MONTHS_IN and bool(phrase.extra or is_led)
+    if "가" <= word[0] <= "힣" and numeral.size < 10:  # Each is a common Korean syllable too.
+        return phrase.unit in MONTHS_IN
+    if phrase.unit or phrase.end > numeral.end:
+        return True
+    return numeral.size >= 100 and not numeral.is_lone_scale

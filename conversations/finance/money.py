@@ -3,19 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from conversations.finance.currencies import DECIMALS, DOLLARS, SIGNS, currency_of
+from conversations.finance.currencies import DECIMALS
 from conversations.finance.spelling import Unclear
-
-__all__ = [
-    "DECIMALS",
-    "DOLLARS",
-    "SIGNS",
-    "Money",
-    "Unclear",
-    "currency_of",
-    "parse_amount",
-    "split",
-]
 
 LONGEST = 48
 

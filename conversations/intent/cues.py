@@ -1,4 +1,4 @@
-"""Finding the words that `cues.toml` lists."""
+"""Finding the words that a `cues.toml` lists."""
 
 import re
 import tomllib
@@ -22,31 +22,42 @@ class Cue(NamedTuple):
     end: int
 
 
-def cues_in(text: str, *tables: str) -> list[Cue]:
-    """In order, and without those that are part of a longer one, as "pay" is of "pay off"."""
-    plain = folded(text)
-    found = [
-        Cue(name, *match.span())
-        for table in tables
-        for name, pattern in _patterns(table).items()
-        for match in pattern.finditer(plain)
-    ]
-    kept: list[Cue] = []
-    for cue in sorted(found, key=lambda cue: (cue.start, -cue.end)):
-        if not kept or cue.end > kept[-1].end:
-            kept.append(cue)
-    return kept
+class Cues:
+    """The tables of one package's `cues.toml`."""
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def table(self, name: str) -> dict[str, str]:
+        return _table(self._package, name)
+
+    def found_in(self, text: str, *tables: str) -> list[Cue]:
+        """In order, and without those that are part of a longer one, as "pay" is of "pay off"."""
+        plain = folded(text)
+        found = [
+            Cue(name, *match.span())
+            for table in tables
+            for name, pattern in _patterns(self._package, table).items()
+            for match in pattern.finditer(plain)
+        ]
+        kept: list[Cue] = []
+        for cue in sorted(found, key=lambda cue: (cue.start, -cue.end)):
+            if not kept or cue.end > kept[-1].end:
+                kept.append(cue)
+        return kept
+
+    def names_in(self, text: str, table: str) -> set[str]:
+        """Which of a table's lists have a word in the text."""
+        plain, patterns = folded(text), _patterns(self._package, table)
+        return {name for name, pattern in patterns.items() if pattern.search(plain)}
+
+    def respelled(self, text: str, table: str) -> str:
+        """With each of a table's words put right where a finger slipped."""
+        slips = _slips(self._package, table)
+        return re.sub("[A-Za-z]{4,}", lambda word: slips.get(word[0].lower(), word[0]), text)
 
 
-def names_in(text: str, table: str) -> set[str]:
-    """Which of a table's lists have a word in the text."""
-    plain = folded(text)
-    return {name for name, pattern in _patterns(table).items() if pattern.search(plain)}
-
-
-def respelled(text: str, name: str) -> str:
-    """With each of a table's words put right where a finger slipped."""
-    return re.sub("[A-Za-z]{4,}", lambda word: _slips(name).get(word[0].lower(), word[0]), text)
+COMMON = Cues(__package__)
 
 
 def count_words(text: str) -> int:
@@ -59,9 +70,8 @@ def folded(text: str) -> str:
 
 
 @cache
-def table(name: str) -> dict[str, str]:
-    tables = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
-    return dict(tables[name])
+def _table(package: str, name: str) -> dict[str, str]:
+    return dict(tomllib.loads(files(package).joinpath("cues.toml").read_text("utf-8"))[name])
 
 
 def _folded(character: str) -> str:
@@ -70,18 +80,22 @@ def _folded(character: str) -> str:
 
 
 @cache
-def _patterns(name: str) -> dict[str, re.Pattern[str]]:
+def _patterns(package: str, name: str) -> dict[str, re.Pattern[str]]:
     patterns = {}
-    for cue, listed in table(name).items():
+    for cue, listed in _table(package, name).items():
         longest_first = sorted(_phrases(listed), key=len, reverse=True)
         patterns[cue] = re.compile(f"{EDGE}(?:{'|'.join(map(_expression, longest_first))}){EDGE}")
     return patterns
 
 
 @cache
-def _slips(name: str) -> dict[str, str]:
+def _slips(package: str, name: str) -> dict[str, str]:
     """Two letters swapped or, in a longer word, one missed or doubled."""
-    phrases = [phrase.rstrip("*") for listed in table(name).values() for phrase in _phrases(listed)]
+    phrases = [
+        phrase.rstrip("*")
+        for listed in _table(package, name).values()
+        for phrase in _phrases(listed)
+    ]
     slips = {}
     for word in filter(re.compile("[a-z]{4,}").fullmatch, phrases):
         for at in range(1, len(word) - 1):

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from conversations.finance.figures import Figure, Kind, find_figures, read_figure
-from conversations.intent.cues import UNSPACED, Cue, count_words, cues_in, names_in, table
-from conversations.memory.clauses import Clause, clauses
+from conversations.intent.cues import COMMON, UNSPACED, Cue, count_words
+from conversations.memory.reading.clauses import Clause, clauses
 
 TIMES_A_YEAR = {"year": 1, "month": 12, "fortnight": 26, "week": 52}
 # With more than these, a text is a paste and not a question.
@@ -74,7 +74,7 @@ def foremost(mentions: list[Mention]) -> list[Mention]:
 def distance(text: str, cue: Cue, figure: Figure) -> int:
     leads = cue.start < figure.start
     between = text[cue.end : figure.start] if leads else text[figure.end : cue.start]
-    links = names_in(between, "link")
+    links = COMMON.names_in(between, "link")
     # In "the payment on 300k", the figure is not the payment.
     is_parted = "joining" in links or (
         leads and "object" in links and cue.name in ("payment", *TIMES_A_YEAR)
@@ -88,7 +88,7 @@ def _is_a_name(text: str, figure: Figure) -> bool:
         return False
     around = text[max(figure.start - 12, 0) : figure.end + 12]
     return any(
-        figure.text in around[cue.start : cue.end] for cue in cues_in(around, "name")
+        figure.text in around[cue.start : cue.end] for cue in COMMON.found_in(around, "name")
     ) or any(figure.text == year for year in MODEL_YEAR.findall(around))
 
 
@@ -107,12 +107,12 @@ def _with_short_term(figures: list[Figure]) -> list[Figure]:
 
 def _described(text: str, figures: list[Figure]) -> list[Mention]:
     amounts = [figure for figure in figures if figure.kind == Kind.AMOUNT]
-    cues = [cue for cue in cues_in(text, "period", "amount") if cue.name != "idiom"]
+    cues = [cue for cue in COMMON.found_in(text, "period", "amount") if cue.name != "idiom"]
     periods = _periods(text, [c for c in cues if c.name in TIMES_A_YEAR], figures, amounts)
     roles = _attached(text, [c for c in cues if c.name not in TIMES_A_YEAR], figures, amounts)
     could_be_rates = [f for f in figures if f.kind == Kind.RATE or _is_bare_and_small(f)]
-    rate_roles = _attached(text, cues_in(text, "rate"), figures, could_be_rates)
-    debts, parts = cues_in(text, "debt"), clauses(text)
+    rate_roles = _attached(text, COMMON.found_in(text, "rate"), figures, could_be_rates)
+    debts, parts = COMMON.found_in(text, "debt"), clauses(text)
 
     mentions = []
     for figure in figures:
@@ -142,7 +142,7 @@ def _periods(
 ) -> dict[Figure, str]:
     """In "what does a 9,000 loan cost a month", the month is the answer's and not the loan's."""
     periods = _attached(text, cues, figures, amounts)
-    if periods and "loan" in names_in(text, "topic"):
+    if periods and "loan" in COMMON.names_in(text, "topic"):
         largest = max(amounts, key=lambda figure: figure.readings[0])
         if all(distance(text, cue, largest) > 0 for cue in cues):
             periods.pop(largest, None)
@@ -172,7 +172,7 @@ def _attached(
     text: str, cues: list[Cue], figures: Sequence[Figure], eligible: Sequence[Figure]
 ) -> dict[Figure, str]:
     """Each cue goes to the nearer of its two neighbours, and each figure keeps its nearest cue."""
-    order = [*table("amount"), *table("rate"), *TIMES_A_YEAR]
+    order = [*COMMON.table("amount"), *COMMON.table("rate"), *TIMES_A_YEAR]
     best: dict[Figure, tuple[int, int, str]] = {}
     for cue in cues:
         before = [figure for figure in figures if figure.start <= cue.start][-1:]
@@ -183,11 +183,11 @@ def _attached(
         if near := {f: distance(text, cue, f) for f in neighbours if f in eligible}:
             figure = min(near, key=near.__getitem__)
             rank = near[figure] + VAGUENESS.get(cue.name, 0)
-            claim = rank, order.index(cue.name), cue.name
+            bid = rank, order.index(cue.name), cue.name
             # In "36,000 that I no longer pay into", the cue has left the figure behind.
             is_weak = cue.name == "extra" or (cue.name == "payment" and figure in before)
             if near[figure] <= (SHORT_REACH if is_weak else REACH):
-                best[figure] = min(claim, best.get(figure, claim))
+                best[figure] = min(bid, best.get(figure, bid))
     return {figure: name for figure, (_, _, name) in best.items()}
 
 
@@ -203,7 +203,7 @@ def _follows_its_figure(text: str, cue: Cue) -> bool:
 
 def _standing(text: str, mentions: list[Mention]) -> list[Mention]:
     """Without the 5 of "6, not 5" and of "5, sorry, 6"."""
-    links = cues_in(text, "link")
+    links = COMMON.found_in(text, "link")
 
     def linked(name: str, start: int, end: int, words: int) -> bool:
         return any(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from conversations.intent.cues import count_words, names_in, respelled
+from conversations.intent.cues import COMMON, count_words
 from conversations.intent.mentions import Mention, foremost, mentions_in
-from conversations.memory.clauses import clauses
+from conversations.memory.reading.clauses import clauses
 
 # Beside its figures, a message this short has no room to ask for anything else.
 TERSE_WORDS = 6
@@ -28,7 +28,7 @@ class Words:
     nearest: Nearest = lambda text, examples: None
 
     def __post_init__(self) -> None:
-        self.message = respelled(self.message, "mistyped")
+        self.message = COMMON.respelled(self.message, "mistyped")
 
     @property
     def said(self) -> list[str]:
@@ -50,16 +50,11 @@ class Words:
 
     @cached_property
     def topics(self) -> set[str]:
-        return names_in(self.message, "topic")
-
-    @cached_property
-    def asks(self) -> set[str]:
-        """The calculators whose question it puts."""
-        return names_in(self.message, "asks")
+        return COMMON.names_in(self.message, "topic")
 
     @cached_property
     def tone(self) -> set[str]:
-        return names_in(self.message, "tone")
+        return COMMON.names_in(self.message, "tone")
 
     @cached_property
     def question(self) -> str:
@@ -68,7 +63,7 @@ class Words:
 
     @property
     def wants_talk(self) -> bool:
-        return "question" in self.tone and "talk" in names_in(self.question, "tone")
+        return "question" in self.tone and "talk" in COMMON.names_in(self.question, "tone")
 
     @property
     def is_history(self) -> bool:

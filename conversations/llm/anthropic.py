@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from conversations.llm import errors
-from conversations.llm.hosted import Hosted, Json
+from conversations.llm.hosted import Hosted, Json, strict
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, Event, Reasoning, Text
-from conversations.llm.schemas import strict
 
 PROMPT_COUNTS = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]
 CUT_SHORT = {"max_tokens", "model_context_window_exceeded"}

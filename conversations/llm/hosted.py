@@ -11,10 +11,10 @@ from typing import Any, ClassVar
 import httpx
 from httpx_sse import EventSource
 
-from conversations.llm import errors, faults
-from conversations.llm.endpoint import Endpoint
+from conversations.llm import errors
+from conversations.llm.client import Endpoint
 from conversations.llm.messages import ChatRequest, Event, ModelInfo, calls_as_text
-from conversations.llm.reasoners import Reasoners
+from conversations.llm.reasoning import Reasoners
 from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
 
 Json = dict[str, Any]
@@ -93,7 +93,7 @@ class Hosted(ABC):
 
     def fault(self, response: httpx.Response, model: str) -> errors.ModelError:
         status, prefix = response.status_code, self.endpoint.prefix
-        said = self.endpoint.without_key(faults.said_in(response.text, status))
+        said = self.endpoint.without_key(errors.said_in(response.text, status))
         if status == 402 or NO_CREDIT.search(response.text):
             return errors.NoCredit()
         if status == 401:
@@ -104,7 +104,7 @@ class Hosted(ABC):
             return errors.ModelUnknown(model, prefix)
         if status in {404, 405} or response.is_redirect:
             return errors.WrongAddress(prefix)
-        return faults.of_server(response, said)
+        return errors.of_server(response, said)
 
     async def _open(self, http: httpx.AsyncClient, request: ChatRequest) -> httpx.Response:
         refused = self.refused[request.model]
@@ -137,7 +137,36 @@ class Hosted(ABC):
             yield chunk
 
     def _chat_fault(self, response: httpx.Response, request: ChatRequest) -> errors.ModelError:
-        fault = faults.of_request(response.text, request) or self.fault(response, request.model)
+        fault = errors.of_request(response.text, request) or self.fault(response, request.model)
         if isinstance(fault, errors.NoTools):
             self.refused[request.model].add("tools")
         return fault
+
+
+Schema = dict[str, Any]
+
+ACCEPTED = {"type", "title", "description", "enum", "const", "$ref"}
+
+
+def strict(schema: Schema) -> Schema:
+    """Objects are closed and need every property. Bounds and the like move to the description."""
+    if "$ref" in schema and "$defs" not in schema:
+        return {"$ref": schema["$ref"]}
+    kept: Schema = {}
+    hints = {}
+    for word, value in schema.items():
+        if word in {"properties", "$defs"}:
+            kept[word] = {name: strict(part) for name, part in value.items()}
+        elif word in {"anyOf", "oneOf"}:
+            kept["anyOf"] = [strict(part) for part in value]
+        elif word == "items":
+            kept[word] = strict(value)
+        elif word in ACCEPTED:
+            kept[word] = value
+        elif word not in {"required", "additionalProperties"}:
+            hints[word] = value
+    if schema.get("type") == "object":
+        kept |= {"required": list(schema.get("properties", {})), "additionalProperties": False}
+    if hints:
+        kept["description"] = f"{schema.get('description', '')} {json.dumps(hints)}".strip()
+    return kept

@@ -1,11 +1,31 @@
 """What is sent to a model and what comes back, in the same shape for every provider."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from conversations.llm.markers import defused
+MARKER = re.compile(
+    r"""
+      <[|｜][^<>\n]{1,60}>                  # ChatML, Llama 3, Phi, DeepSeek
+    | <\w{1,30}\|>
+    | </?(s|bos|eos|think|tools|tool_call|tool_response|(start|end)_of_\w{1,20})>
+    | <</?SYS>>
+    | \[/?(INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]
+    """,
+    re.VERBOSE,
+)
+LOOKALIKES = str.maketrans("<>[]", "‹›‹›")
+
+
+def defused(text: str) -> str:
+    """A marker stays readable, but is no longer the token that it spelt."""
+    markers = 1
+    while markers:  # Defusing one can complete another around it.
+        text, markers = MARKER.subn(lambda marker: marker[0].translate(LOOKALIKES), text)
+    return text
+
 
 Role = Literal["system", "user", "assistant", "tool"]
 

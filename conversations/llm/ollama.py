@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from conversations.llm import chat_formats, errors, faults
+from conversations.llm import chat_formats, errors
 from conversations.llm.messages import (
     Call,
     ChatMessage,
@@ -22,7 +22,7 @@ from conversations.llm.messages import (
     Reasoning,
     Text,
 )
-from conversations.llm.reasoners import Reasoners
+from conversations.llm.reasoning import Reasoners
 from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
 
 HUGGING_FACE_PREFIX = "hf:"
@@ -235,11 +235,11 @@ def _events(chunk: dict[str, Any]) -> Iterator[Event]:
 
 
 def _chat_fault(response: httpx.Response, request: ChatRequest) -> errors.ModelError:
-    return faults.of_request(response.text, request) or _fault(response, request.model)
+    return errors.of_request(response.text, request) or _fault(response, request.model)
 
 
 def _fault(response: httpx.Response, model: str) -> errors.ModelError:
-    said = faults.said_in(response.text, response.status_code)
+    said = errors.said_in(response.text, response.status_code)
     if response.status_code == 404 and "not found" in said:
         return errors.ModelMissing(model)
-    return faults.of_server(response, said)
+    return errors.of_server(response, said)

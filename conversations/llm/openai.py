@@ -6,9 +6,8 @@ from hashlib import sha256
 from operator import itemgetter
 
 from conversations.llm import errors
-from conversations.llm.hosted import Hosted, Json
+from conversations.llm.hosted import Hosted, Json, strict
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, Event, Reasoning, Text
-from conversations.llm.schemas import strict
 from conversations.llm.transport import as_model_errors, timeout
 
 # Gemini's documented stand-in for the signature of a call that it did not just make itself.

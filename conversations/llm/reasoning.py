@@ -1,6 +1,14 @@
-"""Some models write their reasoning into the reply, between tags, or before a closing one."""
+"""Models that reason.
+
+Some write their reasoning into the reply, between tags or before a closing one. Some reason even
+when told not to, out of the tokens that were meant for the reply.
+"""
 
 import re
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+
+from conversations.llm.messages import Call, ChatRequest, Done, Event, Reasoning, Text
 
 OPEN, CLOSE = "<think>", "</think>"
 QUOTES = "`\"'“”‘’「」"
@@ -24,3 +32,34 @@ def split_reasoning(written: str, *, complete: bool = True) -> tuple[str, str]:
         written = OPEN + written
     answer = BLOCK.sub(lambda found: found[0] if found["reasoning"] is None else "", written)
     return "\n\n".join(filter(None, BLOCK.findall(written))).strip(), answer.strip()
+
+
+class Reasoners:
+    """The models that have shown themselves to be such, in this run."""
+
+    def __init__(self) -> None:
+        self.models: set[str] = set()
+
+    def with_room(self, request: ChatRequest) -> ChatRequest:
+        is_warming = request.reply_tokens == 1
+        if request.think or is_warming or request.model not in self.models:
+            return request
+        return replace(request, reply_tokens=request.reply_tokens + request.context_tokens // 2)
+
+    async def watch(
+        self, request: ChatRequest, chat: Callable[[ChatRequest], AsyncIterator[Event]]
+    ) -> AsyncIterator[Event]:
+        """A chat that shows its model to be one, and ends with no answer, is made again."""
+        sent, has_answered = self.with_room(request), False
+        async for event in chat(request):
+            match event:
+                case Reasoning() if not request.think:
+                    self.models.add(request.model)
+                case Text(text) if CLOSE in text and not request.think:
+                    self.models.add(request.model)
+                case Done(cut_short=True) if not has_answered and self.with_room(request) != sent:
+                    async for again in chat(request):
+                        yield again
+                    continue
+            has_answered = has_answered or isinstance(event, Text | Call)
+            yield event

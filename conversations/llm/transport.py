@@ -1,7 +1,8 @@
-"""HTTP as every model client needs it."""
+"""HTTP as every model client needs it, and reading a stream from blocking code."""
 
+import asyncio
 import ssl
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Generator, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -9,6 +10,7 @@ import httpx
 from httpx_sse import SSEError
 
 from conversations.llm.errors import CutOff, Rejected, Silent, Unreachable
+from conversations.llm.messages import Event
 
 CONNECT_SECONDS = 5
 QUICK_CALL_SECONDS = 10
@@ -36,3 +38,27 @@ def as_model_errors(silence: float) -> Iterator[None]:
         raise Rejected("its answer was not in the expected format") from error
     except httpx.RequestError as error:
         raise CutOff from error
+
+
+def in_batches(stream: AsyncIterator[Event], seconds: float) -> Generator[list[Event]]:
+    """Yield what arrived in each interval, which is an empty list while the model is silent.
+
+    The caller thus gets regular chances to save, to show that it is alive, and to give up.
+    Closing the generator closes the connection, which is what makes a server stop generating.
+    A blocking read could not be interrupted like that, hence the event loop.
+    """
+    arrived: list[Event] = []
+
+    async def read() -> None:
+        async for event in stream:
+            arrived.append(event)
+
+    with asyncio.Runner() as runner:
+        reading = runner.get_loop().create_task(read())
+        while not reading.done():
+            runner.run(asyncio.wait([reading], timeout=seconds))
+            error = reading.exception() if reading.done() else None
+            batch, arrived[:] = list(arrived), []
+            yield batch
+            if error:
+                raise error

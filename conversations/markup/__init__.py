@@ -1,1 +1,1 @@
-"""What a model writes beyond CommonMark, as rules for markdown-it."""
+"""A model's Markdown as HTML, with formulas, code and text in either direction."""

@@ -1,7 +1,9 @@
-"""Finding LaTeX in a reply, without taking amounts of dollars for it."""
+"""Finding LaTeX in a reply without taking dollars for it, and writing it as MathML."""
 
 import re
 from collections.abc import Iterator
+from html import escape, unescape
+from xml.etree.ElementTree import Element
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
@@ -26,6 +28,18 @@ VARIABLE = re.compile(r"[A-Za-z]|[A-Z]{2,3}")
 OPERATOR = re.compile(r"[=^_+*/<>]|\s-\s")
 SENTENCE = re.compile(r"[^\W\d]{2}[,.:;]?\s+[^\W\d]{2}|`|\*\*")
 ALGEBRA_START = re.compile(r"[A-Za-z\\(\[{]")
+# A macro can expand without bound.
+DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment)|DeclareMathOperator)")
+PERCENT = re.compile(r"(?<!\\)%")
+ESCAPED = re.compile(r"\\([%$&#_])")
+ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align|eqnarray\*?)\}")
+THOUSANDS = re.compile(r"</mn>(?:<mo>,</mo>|<mrow><mo>,</mo></mrow>)<mn>(?=\d\d)")
+TAG = re.compile(r"m[a-z]+")
+# Not href, style, class or colours, all of which LaTeX can set.
+ATTRIBUTES = frozenset(
+    """accent columnalign display displaystyle fence form largeop linethickness mathvariant maxsize
+    minsize movablelimits notation scriptlevel stretchy width""".split()  # noqa: SIM905
+)
 
 
 def formula_at(text: str, start: int, end: int) -> re.Match[str] | None:
@@ -87,3 +101,27 @@ def _is_latex(body: str, delimiter: str | None) -> bool:
     if delimiter == "single":
         return not is_sentence and (is_typeset or (is_algebra and bool(ALGEBRA_START.match(body))))
     return is_typeset or is_algebra or (delimiter == "round" and bool(body) and not is_sentence)
+
+
+def mathml(latex: str, display: str) -> str | None:
+    """None if it cannot be drawn."""
+    from latex2mathml.converter import convert_to_element
+
+    if DEFINITION.search(latex):
+        return None
+    # A model means per cent, and never a comment that hides the rest of the line.
+    latex = ALIGNED.sub(r"\1{align*}", PERCENT.sub(r"\\%", latex))
+    try:
+        return THOUSANDS.sub(",", _written(convert_to_element(latex, display=display)))
+    except Exception:  # Its errors share no base class, and some are Python's own.
+        return None
+
+
+def _written(element: Element) -> str:
+    """The converter's own output leaves `\\text{<script>}` unescaped."""
+    tag = element.tag if TAG.fullmatch(element.tag) else "mrow"
+    attributes = "".join(
+        f' {name}="{escape(value)}"' for name, value in element.items() if name in ATTRIBUTES
+    )
+    text = escape(ESCAPED.sub(r"\1", unescape(element.text or "")))
+    return f"<{tag}{attributes}>{text}{''.join(map(_written, element))}</{tag}>"

@@ -5,9 +5,8 @@ Nothing here imports Django.
 
 from conversations.memory.budget import Budget, QuestionTooLong
 from conversations.memory.layered import Layered
-from conversations.memory.past import Past
 from conversations.memory.policies import DEFAULT_POLICY, POLICIES, AnyPolicy, parse_policy
-from conversations.memory.policy import Policy, Situation
+from conversations.memory.policy import Past, Policy, Situation
 from conversations.memory.prompt import Prompt, Turn
 from conversations.memory.windows import MessageWindow, TokenWindow
 

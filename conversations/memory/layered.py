@@ -7,12 +7,11 @@ from typing import Literal
 from conversations.memory import notes
 from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget
 from conversations.memory.notes import Excerpt, Fact
-from conversations.memory.past import Query
-from conversations.memory.policy import Policy, Situation
+from conversations.memory.policy import Policy, Query, Situation
 from conversations.memory.prompt import Prompt
+from conversations.memory.reading.words import is_small_talk, terms
 from conversations.memory.sifting import sifted
-from conversations.memory.stepping import stepped_window
-from conversations.memory.words import is_small_talk, terms
+from conversations.memory.windows import stepped_window
 
 # Shares of the model's context. They are fixed, so that a question seldom moves what precedes it.
 WINDOW_SHARE = 3 / 8

@@ -8,16 +8,15 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from conversations.finance.figures import Kind, find_figures
-from conversations.memory.clauses import clauses
-from conversations.memory.filing import numbers, value_of
-from conversations.memory.languages import language_of
 from conversations.memory.notes import Fact, flat
-from conversations.memory.phrases import Phrase
 from conversations.memory.prompt import Prompt
-from conversations.memory.reading import BEARS_INTEREST, TOLD_BY_VERB
+from conversations.memory.reading.clauses import clauses
+from conversations.memory.reading.figures import BEARS_INTEREST, TOLD_BY_VERB
+from conversations.memory.reading.filing import numbers, value_of
+from conversations.memory.reading.languages import language_of
+from conversations.memory.reading.phrases import Phrase
+from conversations.memory.reading.subjects import Nature, Thing, thing_of, topic
 from conversations.memory.sifting import LONGEST_LOOK_UP, told_in_order
-from conversations.memory.subjects import Thing, thing_of
-from conversations.memory.topics import Nature, topic
 
 MOST_ANSWERS = 5
 

@@ -11,8 +11,42 @@ from pydantic.alias_generators import to_camel
 
 from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget, NoRoom, QuestionTooLong
-from conversations.memory.past import Past
+from conversations.memory.notes import Excerpt, Fact, Summary
 from conversations.memory.prompt import Prompt, Turn
+
+
+@dataclass(frozen=True)
+class Step:
+    """How the prompt before began. Beginning the same way lets a server skip that part."""
+
+    first_turn: int
+    fact_ids: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Query:
+    question: str
+    context: str = ""
+    """What a short follow-up refers to."""
+
+
+class Past:
+    """Knows nothing. A subclass looks things up, and only when it is asked."""
+
+    def last_step(self) -> Step | None:
+        return None
+
+    def facts(self) -> list[Fact]:
+        """The current ones, newest first."""
+        return []
+
+    def summary(self, window_start: int | None) -> Summary | None:
+        """Of the turns before the window. None stands for a window with no turns."""
+        return None
+
+    def recall(self, query: Query, window_start: int | None) -> Iterable[Excerpt]:
+        """Passages from outside the window, best first."""
+        return []
 
 
 @dataclass(frozen=True)
@@ -26,7 +60,7 @@ class Situation:
     recall_tokens: int = 1024
     today: date = field(default_factory=date.today)
     tools: tuple[ToolSpec, ...] = ()
-    open_work: str = ""
+    feature_notes: str = ""
     rounds: tuple[ChatMessage, ...] = ()
 
     def bare_prompt(self) -> Prompt:
@@ -36,7 +70,7 @@ class Situation:
             self.question,
             today=self.today,
             tools=self.tools,
-            open_work=self.open_work,
+            feature_notes=self.feature_notes,
             rounds=self.rounds,
         )
 

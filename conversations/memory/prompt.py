@@ -1,4 +1,4 @@
-"""A prompt, kept in its parts so that a receipt can account for each."""
+"""A prompt, kept in its parts so that a prompt record can account for each."""
 
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -10,6 +10,7 @@ from conversations.memory.notes import Excerpt, Fact, Summary
 from conversations.memory.sifting import is_a_look_up
 
 CUT_MARK = "\n[… shortened …]\n"
+FEATURE_NOTES = "open_work"  # The name that stored records have for this layer.
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class Prompt:
     recall: tuple[Excerpt, ...] = ()
     today: date = field(default_factory=date.today)
     tools: tuple[ToolSpec, ...] = ()
-    open_work: str = ""
-    """What is on the user's screen and not in history, such as a draft claim."""
+    feature_notes: str = ""
+    """What is on the user's screen and not in history, as each feature words it."""
     rounds: tuple[ChatMessage, ...] = ()
     """The tool calls that the question has led to so far, with their results."""
 
@@ -70,7 +71,7 @@ class Prompt:
             **_note("summary", "system", notes.summarised(self.summary)),
             "window": [message for turn in self.turns for message in turn.sent],
             **_note("new_facts", "user", notes.listed(notes.NEW_FACTS, self.new_facts)),
-            **_note("open_work", "user", self.open_work),
+            **_note(FEATURE_NOTES, "user", self.feature_notes),
             **_note("recall", "user", self._recalled()),
             "question": [ChatMessage("user", self.question)],
             **({"rounds": list(self.rounds)} if self.rounds else {}),

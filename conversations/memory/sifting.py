@@ -10,13 +10,13 @@ from decimal import Decimal
 from operator import itemgetter
 
 from conversations.finance.figures import Kind, find_figures
-from conversations.memory.clauses import clauses
-from conversations.memory.filing import numbers, subject_for
-from conversations.memory.languages import language_of
 from conversations.memory.notes import Excerpt, Fact
-from conversations.memory.phrases import VERBS, Phrase
-from conversations.memory.reading import Reading, Told
-from conversations.memory.subjects import Thing, thing_of
+from conversations.memory.reading.clauses import clauses
+from conversations.memory.reading.figures import Reading, Told
+from conversations.memory.reading.filing import numbers, subject_for
+from conversations.memory.reading.languages import language_of
+from conversations.memory.reading.phrases import VERBS, Phrase
+from conversations.memory.reading.subjects import Thing, thing_of
 
 LONGEST_LOOK_UP = 200
 

@@ -1,7 +1,8 @@
-"""Policies that send the newest turns and nothing else."""
+"""Windows of the newest turns, and the two policies that send nothing else."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal
 
 from pydantic import Field
@@ -51,3 +52,26 @@ class TokenWindow(Policy):
         limit = self.max_tokens - bare.tokens(situation.budget)["question"]
         turns = newest_turns(situation.history, situation.budget, min(limit, situation.room()))
         return replace(bare, turns=turns)
+
+
+def stepped_window(
+    history: Iterable[Turn], first_turn: int, budget: Budget, tokens: int
+) -> tuple[tuple[Turn, ...], bool]:
+    """Every turn from `first_turn` on while they fit, else half as much; and whether it stepped."""
+    kept = []
+    left = tokens
+    for turn in takewhile(lambda turn: turn.number >= first_turn, history):
+        kept.append(shortened(turn, budget, tokens // 2))
+        left -= budget.cost(kept[-1].sent)
+        if left < 0:
+            return newest_turns(kept, budget, tokens // 2), True
+    return tuple(reversed(kept)), False
+
+
+def shortened(turn: Turn, budget: Budget, tokens: int) -> Turn:
+    """With its longest messages cut until it fits, as far as cutting can make it."""
+    characters = max(len(message.content) for message in turn.messages)
+    while characters and (cost := budget.cost(turn.sent)) > tokens:
+        characters = int(characters * min(max(tokens, 0) / cost, 0.9))
+        turn = turn.cut_to(characters)
+    return turn

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from conversations.memory import Policy, parse_policy
+from conversations.models.accounts import Profile
 from conversations.models.assistant import Assistant
 from conversations.models.message import Message
-from conversations.models.profile import Profile
 
 
 class ConversationQuerySet(models.QuerySet["Conversation"]):
@@ -91,3 +91,28 @@ class Conversation(models.Model):
     @property
     def policy(self) -> Policy:
         return parse_policy(self.memory)
+
+
+class AuditEntry(models.Model):
+    """Who read or purged a conversation. It holds no text, and outlives both accounts."""
+
+    class Action(models.TextChoices):
+        READ = "read"
+        PURGED = "purged"
+
+    at = models.DateTimeField("when", default=timezone.now)
+    staff_name = models.CharField("who", max_length=150)
+    action = models.CharField(max_length=6, choices=Action)
+    conversation = models.UUIDField(db_index=True)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    detail = models.CharField(max_length=100)
+
+    class Meta:
+        ordering = ["-at", "-id"]
+        default_permissions = ["view"]
+        verbose_name_plural = "audit log"
+
+    def __str__(self) -> str:
+        return f"{self.staff_name} {self.action} {self.conversation}"

@@ -70,7 +70,9 @@ class Message(models.Model):
     request_key = models.CharField(max_length=64, blank=True)
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each visible change.")
     heartbeat_at = models.DateTimeField(null=True, blank=True)
-    lap = models.PositiveIntegerField(default=0, help_text="The queue serves each user once a lap.")
+    queue_round = models.PositiveIntegerField(
+        default=0, db_column="lap", help_text="The queue serves each user once a round."
+    )
     figure_sources = models.JSONField(
         null=True, blank=True, help_text="Offsets and ids. Null if its figures were never checked."
     )
@@ -78,7 +80,7 @@ class Message(models.Model):
     recallable = models.BooleanField(default=True, help_text="Long-term memory was on for it.")
     forgotten = models.BooleanField(default=False, help_text="Kept in history, and never sent.")
     indexed = models.BooleanField(default=False, help_text="It has been split into passages.")
-    mined = models.BooleanField(default=False, help_text="It has been read for facts.")
+    read_for_facts = models.BooleanField(default=False, db_column="mined")
 
     objects = MessageQuerySet.as_manager()
 
@@ -90,7 +92,9 @@ class Message(models.Model):
         indexes = [
             models.Index(fields=["conversation", "turn", "id"], name="transcript"),
             models.Index(fields=["id"], condition=Q(indexed=False), name="to_index"),
-            models.Index(fields=["id"], condition=Q(mined=False, role="user"), name="to_mine"),
+            models.Index(
+                fields=["id"], condition=Q(read_for_facts=False, role="user"), name="to_mine"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -112,7 +116,8 @@ class Message(models.Model):
 
     @cached_property
     def ahead_in_line(self) -> int:
-        before = Q(lap__lt=self.lap) | Q(lap=self.lap, pk__lt=self.pk)
+        own = self.queue_round
+        before = Q(queue_round__lt=own) | Q(queue_round=own, pk__lt=self.pk)
         return Message.objects.filter(before, status=self.Status.QUEUED).count()
 
     @property
@@ -123,3 +128,8 @@ class Message(models.Model):
         if self.content:
             return "writing"
         return "thinking" if self.reasoning else "waiting"
+
+
+def turn_of(message: Message) -> MessageQuerySet:
+    """A question and its replies, in all their versions."""
+    return Message.objects.filter(conversation=message.conversation_id, turn=message.turn)

@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from conversations.llm import stand_ins
+from conversations.llm.beginnings import checksums
+from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec
 
 
 class ModelStatus(models.Model):
@@ -61,15 +64,18 @@ class ModelStatus(models.Model):
         )
 
 
-class Pulse(models.Model):
+class WorkerHeartbeat(models.Model):
     """When a worker last ran a scheduled task: proof of schedule, broker and worker at once."""
 
     PATIENCE = timedelta(seconds=15)
 
     at = models.DateTimeField()
 
+    class Meta:
+        db_table = "conversations_pulse"
+
     def __str__(self) -> str:
-        return f"Pulse at {self.at}"
+        return f"Heartbeat at {self.at}"
 
     @classmethod
     def beat(cls) -> None:
@@ -111,3 +117,69 @@ class Lease(models.Model):
         """False if it ran out and was taken by another."""
         mine = Lease.objects.filter(name=self.name, holder=self.holder)
         return bool(mine.update(until=timezone.now() + term))
+
+
+class Backoff(models.Model):
+    """Background work that has failed, and when to try it again."""
+
+    FIRST_WAIT = timedelta(seconds=10)
+    LONGEST_WAIT = timedelta(minutes=10)
+
+    name = models.CharField(primary_key=True, max_length=40)
+    failures = models.PositiveIntegerField(default=0, help_text="In a row.")
+    retry_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "conversations_setback"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def record(cls, name: str) -> int:
+        """Wait twice as long as last time. Returns the number of failures in a row."""
+        backoff, _ = cls.objects.get_or_create(name=name)
+        wait = cls.FIRST_WAIT * 2 ** min(backoff.failures, 10)
+        backoff.retry_at = timezone.now() + min(wait, cls.LONGEST_WAIT)
+        backoff.failures += 1
+        backoff.save()
+        return backoff.failures
+
+    @classmethod
+    def delays(cls, name: str) -> bool:
+        return cls.objects.filter(name=name, retry_at__gt=timezone.now()).exists()
+
+    @classmethod
+    def clear(cls, name: str) -> None:
+        cls.objects.filter(name=name).delete()
+
+
+class CachedPrompt(models.Model):
+    """What a model last read, and so probably holds in its cache. No text is kept."""
+
+    KEPT_FOR = settings.ADVISOR_KEEP_ALIVE  # Then Ollama unloads the model.
+
+    model = models.CharField(primary_key=True, max_length=200)
+    checksums = models.JSONField()
+    read_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.model
+
+    @staticmethod
+    def note(request: ChatRequest, reply: str = "") -> None:
+        # Reasoning is not sent back, so the cached form of such a reply is of no use.
+        messages = [*request.messages, ChatMessage("assistant", "" if request.think else reply)]
+        CachedPrompt.objects.bulk_create(
+            [CachedPrompt(model=request.model, checksums=checksums(messages, request.tools))],
+            update_conflicts=True,
+            unique_fields=["model"],
+            update_fields=["checksums", "read_at"],
+        )
+
+    @classmethod
+    def steps_of(cls, model: str, messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> int:
+        """How many of a prompt's steps are cached."""
+        fresh = cls.objects.filter(model=model, read_at__gt=timezone.now() - cls.KEPT_FOR)
+        cached = fresh.values_list("checksums", flat=True).first() or []
+        return len(set(cached) & set(checksums(messages, tools)))

@@ -11,17 +11,17 @@ from typing import TypeVar
 from django.db import OperationalError
 from django.utils import timezone
 
+from conversations.inference.chat import ChatModel
 from conversations.llm import errors
-from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ModelInfo, ToolSpec
-from conversations.llm.pacing import in_batches
-from conversations.memory import Budget, Layered, Prompt, QuestionTooLong, look_up
+from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ToolSpec
+from conversations.llm.transport import in_batches
+from conversations.memory import Budget, Layered, Prompt, QuestionTooLong, look_up, policies
 from conversations.memory.sifting import only_tells
-from conversations.model_server import chat_client
-from conversations.models import CachedPrompt, Message, ModelStatus, Receipt
-from conversations.recall import noting
-from conversations.replies import continuing, figures, lifecycle, receipts
-from conversations.replies.prompts import budget_for, offered, situation_for
-from conversations.replies.shift import shift
+from conversations.memory.stored import facts
+from conversations.memory.stored.prompts import budget_for, offered, situation_for
+from conversations.models import CachedPrompt, Message, PromptRecord
+from conversations.replies import figures, lifecycle, prompt_records
+from conversations.replies.in_progress import in_progress
 from conversations.replies.tool_use import ToolUse
 from conversations.replies.writer import ReplyWriter
 from conversations.text import storable
@@ -38,19 +38,19 @@ UNEXPECTED = "Something went wrong on our side. Retry; if it repeats, an admin c
 
 def answer_waiting() -> None:
     """Answer queued replies until none is ready or every model call is taken."""
-    shift.work(answer)
+    in_progress.work(answer)
 
 
 def answer(reply: Message) -> None:
     try:
         Generation(reply).run()
-        noting.note_question(reply)
+        facts.note_question(reply)
     except errors.ModelError as error:
         logger.warning("reply=%s failed=%s", reply.pk, error.code)
         lifecycle.fail(reply, error.code, storable(str(error)))
     except QuestionTooLong as error:
         lifecycle.fail(reply, errors.Overflow.code, str(error))
-    except (lifecycle.ClaimLost, OperationalError):
+    except (lifecycle.LeaseLost, OperationalError):
         raise  # Without a database nothing can be saved; later a sweep marks it interrupted.
     except Exception:
         logger.exception("reply=%s failed=internal", reply.pk)
@@ -58,7 +58,7 @@ def answer(reply: Message) -> None:
 
 
 class Generation:
-    receipt: Receipt
+    record: PromptRecord
     prompt: Prompt
     tools: ToolUse
 
@@ -75,7 +75,7 @@ class Generation:
 
     def run(self) -> None:
         self.model = self._wait_for_model()
-        self.info = self._with_retries(self._describe_model)
+        self.info = self._with_retries(self.model.describe)
         self._note_model(self.info.can_use_tools)
         self._build_prompt(budget_for(self.info.context_tokens))
         self.tools = ToolUse(self.reply, self.prompt)
@@ -90,27 +90,14 @@ class Generation:
         figures.record(self.reply, [excerpt.id for excerpt in self.prompt.recall])
         lifecycle.finish(self.reply, cut_short=done.cut_short)
 
-    def _wait_for_model(self) -> str:
-        while (status := ModelStatus.of(self.assistant.wanted_model)).is_preparing:
+    def _wait_for_model(self) -> ChatModel:
+        while (model := ChatModel(self.assistant)).status.is_preparing:
             self.writer.pause(0.5)
-        return status.serving
-
-    def _describe_model(self) -> ModelInfo:
-        status = ModelStatus.objects.filter(name=self.assistant.wanted_model)
-        try:
-            return chat_client().describe(self.model)
-        except errors.ModelMissing:
-            # Whoever prepares models will see that this one needs another look.
-            status.filter(state=ModelStatus.State.READY).delete()
-            raise
+        return model
 
     def _note_model(self, can_use_tools: bool | None) -> None:
-        """For previews and warming, which do not ask the server."""
         self.info = replace(self.info, can_use_tools=can_use_tools)
-        known = {"can_use_tools": can_use_tools, "is_small": self.info.is_small}
-        status = ModelStatus.objects.filter(name=self.assistant.wanted_model)
-        if can_use_tools is not None and (outdated := status.exclude(**known)):
-            outdated.update(**known)
+        self.model.note(self.info)
 
     def _build_prompt(self, budget: Budget) -> None:
         situation = situation_for(
@@ -123,7 +110,7 @@ class Generation:
         )
         tools = tuple(tool for tool in situation.tools if tool.name not in self.withdrawn)
         self.situation = replace(situation, rounds=self.rounds, tools=tools)
-        self.prompt = continuing.build(self.conversation.policy, self.situation)
+        self.prompt = policies.build(self.conversation.policy, self.situation)
 
     def _looked_up(self) -> str:
         if self.tools.calls or not isinstance(self.conversation.policy, Layered):
@@ -167,7 +154,9 @@ class Generation:
     def _generate(self) -> Done:
         """The server has the last word on what fits, and on whether the model takes tools."""
         budget = self.situation.budget
-        self.receipt = receipts.record(self.reply, self.model, self.prompt, budget, self.began_at)
+        self.record = prompt_records.store(
+            self.reply, self.model.name, self.prompt, budget, self.began_at
+        )
         try:
             done = self._with_retries(lambda: self._stream(self._request(self.prompt, budget)))
         except errors.Overflow:
@@ -184,7 +173,7 @@ class Generation:
             if self.prompt.tools and self.info.can_use_tools is None:
                 self._note_model(True)
             self.writer.save(complete=True)
-            receipts.close(self.receipt, done, self.first_token_after)
+            prompt_records.close(self.record, done, self.first_token_after)
             return done
         self._build_prompt(budget)
         return self._generate()
@@ -193,13 +182,13 @@ class Generation:
         turn = self.conversation.messages.current().filter(turn=self.reply.turn)
         question = turn.sendable().filter(role=Message.Role.USER).first()
         if question is None:
-            raise lifecycle.ClaimLost
+            raise lifecycle.LeaseLost
         return question.content
 
     def _request(self, prompt: Prompt, budget: Budget) -> ChatRequest:
         think = self.assistant.thinking and self.info.can_think
         return ChatRequest(
-            model=self.model,
+            model=self.model.name,
             messages=prompt.messages(),
             context_tokens=budget.context,
             # Reasoning counts as reply, and may take whatever room the prompt has left.
@@ -211,13 +200,13 @@ class Generation:
 
     def _stream(self, request: ChatRequest) -> Done:
         self.calls = []
-        with closing(in_batches(chat_client().chat(request), BATCH_SECONDS)) as batches:
+        with closing(in_batches(self.model.client.chat(request), BATCH_SECONDS)) as batches:
             for batch in batches:
                 self.writer.add(batch)
                 self.calls += [event for event in batch if isinstance(event, Call)]
                 if self.first_token_after is None and (self.writer.has_begun or self.calls):
                     self.first_token_after = timezone.now() - self.began_at
-                    receipts.note(self.receipt, first_token_after=self.first_token_after)
+                    prompt_records.note(self.record, first_token_after=self.first_token_after)
                 if batch and isinstance(batch[-1], Done):
                     # A thinking model's template lays a reply out differently the next turn.
                     CachedPrompt.note(request, "" if self.info.can_think else self.reply.content)

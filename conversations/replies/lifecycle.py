@@ -1,14 +1,14 @@
 """Every change of a reply's status: queued → streaming → done, stopped or failed.
 
 Each is a conditional UPDATE and none goes backwards. So a task that is delivered twice finds
-nothing to claim, and a worker whose reply was stopped, deleted or given up on cannot write to it.
+nothing to take, and a worker whose reply was stopped, deleted or given up on cannot write to it.
 """
 
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, F, Max, Min, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -22,7 +22,7 @@ LEASE: timedelta = settings.ADVISOR_LEASE
 INTERRUPTED = "The reply was interrupted because its worker stopped. Retry for a whole one."
 
 
-class ClaimLost(Exception):
+class LeaseLost(Exception):
     """The reply is no longer this worker's to write."""
 
 
@@ -33,17 +33,19 @@ def enqueue(question: Message, request_key: str = "") -> Message:
         status=Status.QUEUED,
         request_key=request_key,
         recallable=question.recallable,
-        lap=_next_lap(question.conversation.owner_id),
+        queue_round=_next_round(question.conversation.owner_id),
     )
 
 
-def _next_lap(owner_id: int) -> int:
-    """The lap after the one being served, or after the last that this user is already in."""
-    laps = Message.objects.unfinished().aggregate(
-        served=Coalesce(Min("lap", filter=Q(status=Status.QUEUED)), Max("lap", default=0)),
-        own=Max("lap", filter=Q(conversation__owner=owner_id), default=0),
+def _next_round(owner_id: int) -> int:
+    """The round after the one being served, or after the last that this user is already in."""
+    rounds = Message.objects.unfinished().aggregate(
+        served=Coalesce(
+            Min("queue_round", filter=Q(status=Status.QUEUED)), Max("queue_round", default=0)
+        ),
+        own=Max("queue_round", filter=Q(conversation__owner=owner_id), default=0),
     )
-    return int(max(laps.values())) + 1
+    return int(max(rounds.values())) + 1
 
 
 def ready() -> MessageQuerySet:
@@ -51,7 +53,9 @@ def ready() -> MessageQuerySet:
     ahead = Message.objects.filter(conversation=OuterRef("conversation")).filter(
         Q(status=Status.STREAMING) | Q(status=Status.QUEUED, turn__lt=OuterRef("turn"))
     )
-    return Message.objects.filter(~Exists(ahead), status=Status.QUEUED).order_by("lap", "id")
+    return Message.objects.filter(~Exists(ahead), status=Status.QUEUED).order_by(
+        "queue_round", "id"
+    )
 
 
 def free_calls() -> int:
@@ -60,9 +64,9 @@ def free_calls() -> int:
 
 
 @transaction.atomic
-def claim_next() -> Message | None:
+def take_next() -> Message | None:
     # One worker at a time, or two could each count the same model call as free.
-    Lease.objects.select_for_update().get_or_create(name="claim")
+    Lease.objects.select_for_update().get_or_create(name="queue")
     if not free_calls():
         return None
     reply = ready().select_related("conversation__assistant").first()
@@ -73,12 +77,12 @@ def claim_next() -> Message | None:
 
 
 def write(reply: Message, **fields: Any) -> None:
-    """Renew the claim on a reply, and save any fields given."""
-    claimed = Message.objects.filter(pk=reply.pk, status=Status.STREAMING)
+    """Renew the lease on a reply, and save any fields given."""
+    held = Message.objects.filter(pk=reply.pk, status=Status.STREAMING)
     if fields:
         fields["revision"] = F("revision") + 1
-    if not claimed.update(heartbeat_at=timezone.now(), **fields):
-        raise ClaimLost
+    if not held.update(heartbeat_at=timezone.now(), **fields):
+        raise LeaseLost
 
 
 def finish(reply: Message, *, cut_short: bool) -> None:
@@ -125,3 +129,9 @@ def _fall_back(reply: Message) -> None:
 
 def _change(replies: MessageQuerySet, **fields: Any) -> int:
     return replies.update(revision=F("revision") + 1, **fields)
+
+
+def share_connection() -> None:
+    """Call it before waiting for anything but the database."""
+    if getattr(connection, "pool", None) and not connection.in_atomic_block:
+        connection.close()

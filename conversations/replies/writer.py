@@ -6,7 +6,7 @@ from conversations.llm.messages import Event, Reasoning, Text
 from conversations.llm.reasoning import split_reasoning
 from conversations.models import Message
 from conversations.replies import lifecycle
-from conversations.replies.pool import share_connection
+from conversations.replies.lifecycle import share_connection
 from conversations.text import storable
 
 # Also how long Stop can take to reach a model that is silent.
@@ -18,7 +18,7 @@ LONGEST_EASE_SECONDS = 1.5
 class ReplyWriter:
     """Pages show only what is saved, so a crash loses nothing that was shown.
 
-    Every method raises ClaimLost once the reply has been stopped, deleted or given up on.
+    Every method raises LeaseLost once the reply has been stopped, deleted or given up on.
     """
 
     def __init__(self, reply: Message) -> None:
@@ -52,7 +52,7 @@ class ReplyWriter:
             self.save(complete=False)
             _ease_off(time.monotonic() - began_at)
         else:
-            self.keep_claim()
+            self.renew_lease()
 
     def say(self, text: str) -> None:
         """A paragraph that code wrote."""
@@ -67,7 +67,7 @@ class ReplyWriter:
         self.reply.reasoning = _paragraphs(self.earlier_reasoning, self.reasoned, reasoning).strip()
         self._write(content=self.reply.content, reasoning=self.reply.reasoning)
 
-    def keep_claim(self) -> None:
+    def renew_lease(self) -> None:
         if time.monotonic() - self.saved_at >= HEARTBEAT_SECONDS:
             self._write()
         share_connection()
@@ -76,7 +76,7 @@ class ReplyWriter:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             time.sleep(min(left, HEARTBEAT_SECONDS))
-            self.keep_claim()
+            self.renew_lease()
 
     def _write(self, **fields: str) -> None:
         lifecycle.write(self.reply, **fields)

@@ -1,22 +1,32 @@
 """Taking turns: send, stop, retry, edit, and a preview of what sending would do."""
 
-from django.db import transaction
+from contextlib import suppress
+from datetime import timedelta
+from uuid import NAMESPACE_OID, uuid4, uuid5
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from conversations import tasks
-from conversations.expenses import entries
-from conversations.memory import Budget, Prompt, QuestionTooLong, Situation
+from conversations.erasure import derived
+from conversations.errors import Conflict, Refused, TooFast
+from conversations.memory import Budget, Prompt, QuestionTooLong, Situation, policies
 from conversations.memory.budget import NoRoom
-from conversations.models import Conversation, Message
-from conversations.models.access import digest_of
-from conversations.recall import forgetting, titles
-from conversations.replies import continuing, lifecycle
-from conversations.replies.prompts import last_turn, next_situation
-from conversations.services import conversations, rate_limit
-from conversations.services.errors import Conflict, Refused
+from conversations.memory.stored.prompts import last_turn, next_situation
+from conversations.models import Conversation, Message, RateCounter
+from conversations.models.accounts import digest_of
+from conversations.models.message import turn_of
+from conversations.replies import lifecycle
+from conversations.services import conversations, ownership
 from conversations.text import one_line, storable
+from conversations.waking import wake
 
-CONTINUE = continuing.CONTINUE
+CONTINUE = policies.CONTINUE
+MAX_WAITING = 100
 
 
 def send(conversation: Conversation, text: str, request_key: str = "") -> Message:
@@ -36,7 +46,7 @@ def send(conversation: Conversation, text: str, request_key: str = "") -> Messag
 
 def stop(reply: Message) -> None:
     lifecycle.stop(Message.objects.filter(pk=reply.pk))
-    tasks.wake(tasks.answer)
+    wake(tasks.answer)
 
 
 @transaction.atomic
@@ -57,9 +67,9 @@ def retry(reply: Message) -> Message:
     is_unanswered = list(turn) == [reply] == [question]
     if not is_unanswered and not finished.update(replaced_at=timezone.now()):
         raise Conflict("Only a finished, current reply can be made again. Reload the page.")
-    rate_limit.count_message(conversation.owner_id)
-    forgetting.drop_replaced(reply)
-    tasks.wake(tasks.answer)
+    count_message(conversation.owner_id)
+    derived.drop_replaced(reply)
+    wake(tasks.answer)
     return lifecycle.enqueue(question)
 
 
@@ -74,16 +84,16 @@ def edit(question: Message, text: str) -> Message:
             raise Conflict("Only your last message can be edited. Reload the page.")
         lifecycle.stop(turn)
         turn.update(replaced_at=timezone.now())
-        forgetting.drop_replaced(question)
-        entries.withdraw(forgetting.turn_of(question))
+        derived.drop_replaced(question)
+        derived.take_back(turn_of(question))
         reply = _ask(conversation, question.turn, text)
-        titles.follow(conversation)
+        derived.follow_title(conversation)
         return reply
 
 
 def preview(conversation: Conversation, text: str) -> tuple[Prompt, Budget]:
     situation = _acceptable(conversation, text)
-    return continuing.build(conversation.policy, situation), situation.budget
+    return policies.build(conversation.policy, situation), situation.budget
 
 
 def _acceptable(conversation: Conversation, text: str) -> Situation:
@@ -110,12 +120,46 @@ def _acceptable(conversation: Conversation, text: str) -> Situation:
 
 
 def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Message:
-    rate_limit.count_message(conversation.owner_id)
+    count_message(conversation.owner_id)
     question = conversation.messages.create(
         turn=turn,
         role=Message.Role.USER,
         content=text,
         recallable=conversation.uses_long_term_memory(),
     )
-    tasks.wake(tasks.answer)
+    wake(tasks.answer)
     return lifecycle.enqueue(question, key)
+
+
+@transaction.atomic
+def open_with(
+    user: User, text: str, request_key: str, assistant_slug: str, *, temporary: bool
+) -> Conversation:
+    """A refused message leaves no conversation behind, and a repeated key makes no second one."""
+    pk = uuid5(NAMESPACE_OID, f"{user.pk}:{digest_of(request_key)}") if request_key else uuid4()
+    with suppress(IntegrityError), transaction.atomic():
+        conversations.start(user, assistant_slug, temporary=temporary, id=pk)
+    conversation = ownership.conversation(user, pk)
+    send(conversation, text, request_key)
+    return conversation
+
+
+def count_message(user_id: int) -> None:
+    """Call it in the transaction that queues the reply, so that a refusal costs nothing."""
+    limit = settings.ADVISOR_RATE_LIMIT
+    if not limit:
+        return
+    if wait := RateCounter.spend(user_id, "message", limit, timedelta(minutes=1)):
+        raise TooFast(
+            f"You have reached the limit of {limit:,} message{pluralize(limit)} a minute. "
+            f"Try again in {wait} second{pluralize(wait)}.",
+            wait,
+        )
+    # Not a join, which could start from the user's whole history rather than from the queue.
+    theirs = Conversation.objects.filter(pk=OuterRef("conversation"), owner=user_id)
+    if Message.objects.filter(Exists(theirs), status=Message.Status.QUEUED).count() >= MAX_WAITING:
+        raise TooFast(
+            f"You have {MAX_WAITING} messages waiting for a reply, which is the limit. "
+            "Wait for some to be answered, or stop them.",
+            30,
+        )

@@ -3,10 +3,9 @@
 from django.contrib.auth.models import User
 from django.http import Http404
 
-from conversations import expiry
+from conversations.errors import Refused
 from conversations.memory import POLICIES, Policy
 from conversations.models import Assistant, Conversation
-from conversations.services.errors import Refused
 from conversations.text import one_line, storable
 
 
@@ -49,7 +48,3 @@ def rename(conversation: Conversation, title: str) -> None:
 def set_policy(conversation: Conversation, policy: Policy) -> None:
     conversation.memory = policy.to_json()
     Conversation.objects.filter(pk=conversation.pk).update(memory=conversation.memory)
-
-
-def delete(conversation: Conversation) -> None:
-    expiry.purge(Conversation.objects.filter(pk=conversation.pk))

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 
-from conversations.models import ApiToken, Calculation, Claim, Conversation, Fact, Message, Receipt
+from conversations.models import ApiToken, Conversation, Fact, Message, PromptRecord
 
 
 def conversation(user: User, conversation_id: UUID | str) -> Conversation:
@@ -18,21 +18,12 @@ def message(user: User, message_id: int) -> Message:
     return get_object_or_404(owned, pk=message_id)
 
 
-def receipt(user: User, reply_id: int) -> Receipt:
-    return get_object_or_404(Receipt, reply=message(user, reply_id))
-
-
-def calculation(user: User, calculation_id: int) -> Calculation:
-    cards = Calculation.objects.select_related("conversation")
-    return get_object_or_404(cards, conversation__owner=user, pk=calculation_id)
+def prompt_record(user: User, reply_id: int) -> PromptRecord:
+    return get_object_or_404(PromptRecord, reply=message(user, reply_id))
 
 
 def fact(user: User, fact_id: int) -> Fact:
     return get_object_or_404(Fact, owner=user, pk=fact_id)
-
-
-def claim(user: User, claim_id: int) -> Claim:
-    return get_object_or_404(Claim, owner=user, pk=claim_id)
 
 
 def api_token(user: User, token_id: int) -> ApiToken:

@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
-from conversations.memory.folding import GROUP_SEPARATOR, folded, ungrouped
+from conversations.errors import Refused
+from conversations.memory.reading.words import GROUP_SEPARATOR, folded, ungrouped
 from conversations.models import Message
-from conversations.services.errors import Refused
 from conversations.text import storable
 
 QUERY_LENGTH = 200

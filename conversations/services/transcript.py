@@ -10,7 +10,16 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Prefetch, prefetch_related_objects
 from django.utils import timezone
 
-from conversations.models import Assistant, Conversation, Fact, Message, Profile, Receipt, ToolCall
+from conversations import seam
+from conversations.models import (
+    Assistant,
+    Conversation,
+    Fact,
+    Message,
+    Profile,
+    PromptRecord,
+    ToolCall,
+)
 from conversations.replies import figures
 
 TURNS_PER_PAGE = 10
@@ -48,7 +57,11 @@ class StoredTurn:
 
     @property
     def facts(self) -> list[Fact]:
-        return list(self.question.facts.all()) if self.question and self.question.mined else []
+        return (
+            list(self.question.facts.all())
+            if self.question and self.question.read_for_facts
+            else []
+        )
 
     @property
     def is_forgotten(self) -> bool:
@@ -58,7 +71,7 @@ class StoredTurn:
     def awaits_facts(self) -> bool:
         """It has just been answered, and its question is yet to be read for facts."""
         question, last = self.question, self.versions[-1]
-        if question is None or question.mined or question.forgotten or last.is_unfinished:
+        if question is None or question.read_for_facts or question.forgotten or last.is_unfinished:
             return False
         return question.recallable and timezone.now() - last.created_at < FACTS_AWAITED_FOR
 
@@ -77,12 +90,12 @@ class Page:
 
 def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn]:
     messages = conversation.messages.filter(turn__in=numbers).annotate(
-        has_receipt=Exists(Receipt.objects.filter(reply=OuterRef("pk"))),
+        has_record=Exists(PromptRecord.objects.filter(reply=OuterRef("pk"))),
         has_calls=Exists(ToolCall.objects.filter(reply=OuterRef("pk"))),
     )
     # Only where there can be any, which spares each poll of a reply a query.
-    prefetch_related_objects([message for message in messages if message.mined], "facts")
-    calls = Prefetch("tool_calls", ToolCall.objects.select_related("calculation"))
+    prefetch_related_objects([message for message in messages if message.read_for_facts], "facts")
+    calls = Prefetch("tool_calls", ToolCall.objects.select_related(*seam.cards()))
     prefetch_related_objects([message for message in messages if message.has_calls], calls)
     figures.attach(messages, conversation.owner_id)
     return [StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn"))]

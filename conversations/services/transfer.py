@@ -12,15 +12,15 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from conversations import disk, tasks
+from conversations import errors, locks, tasks
+from conversations.errors import Conflict, Refused
 from conversations.models import Conversation, ImportJob, Profile, Upload
 from conversations.models.import_job import State
-from conversations.recall import facts
-from conversations.services.errors import Conflict, Refused
 from conversations.transfer import exporting, importing
+from conversations.transfer.exporting import as_markdown
 from conversations.transfer.format import BadFile, parse
-from conversations.transfer.holding import Overtaken
-from conversations.transfer.markdown import as_markdown
+from conversations.transfer.storing import Overtaken
+from conversations.waking import wake
 
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 2**20
@@ -46,7 +46,7 @@ def import_file(user: User, file: Readable) -> list[str]:
     data = _read(file)
     with _refusals():
         ids = importing.store(user, parse(data))
-    tasks.wake(tasks.index)
+    wake(tasks.index)
     return ids
 
 
@@ -56,7 +56,7 @@ def begin_import(user: User, file: Readable) -> None:
     with _refusals():
         compressed = zlib.compress(data, 1)
         with transaction.atomic():
-            facts.lock(user.pk)
+            locks.on_user(user.pk)
             if user.imports.at_work().exists():
                 raise Conflict("Another import is under way. Wait for it, or cancel it.")
             cancel_import(user)
@@ -74,7 +74,7 @@ def confirm_import(user: User, job_id: int, restores: ImportJob.Restores) -> Non
 
 def cancel_import(user: User) -> None:
     if user.imports.end(State.CANCELLED):
-        tasks.wake(tasks.imports)
+        wake(tasks.imports)
 
 
 def latest_import(user: User) -> ImportJob | None:
@@ -92,7 +92,7 @@ def _read(file: Readable) -> bytes:
 def _set_going(job: ImportJob) -> None:
     if job.size <= AT_ONCE_BYTES:
         importing.run_upload(job)
-    tasks.wake(tasks.imports)
+    wake(tasks.imports)
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def _refusals() -> Iterator[None]:
     except Overtaken:
         raise Conflict(importing.INTERRUPTED) from None
     except (DatabaseError, OSError) as error:
-        if not disk.is_full(error):
+        if not errors.disk_is_full(error):
             raise
         raise DiskFull(importing.DISK_FULL) from None
 

@@ -3,18 +3,19 @@
 from django.contrib.auth.models import User
 
 from conversations import tasks
-from conversations.background import chores, idle, warming
+from conversations.memory.stored import chores, idle, warming
 from conversations.models import Assistant, Conversation
+from conversations.waking import wake
 
 
 def for_conversation(conversation: Conversation, *, typing: bool) -> None:
     if _make_way(conversation.assistant, typing):
-        tasks.wake(tasks.warm, str(conversation.pk))
+        wake(tasks.warm, str(conversation.pk))
 
 
 def for_new_conversation(user: User, assistant: Assistant, *, typing: bool) -> None:
     if _make_way(assistant, typing):
-        tasks.wake(tasks.warm_new, user.pk, assistant.pk)
+        wake(tasks.warm_new, user.pk, assistant.pk)
 
 
 def _make_way(assistant: Assistant, typing: bool) -> bool:

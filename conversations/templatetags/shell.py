@@ -1,4 +1,4 @@
-"""Parts of the frame around every logged-in page."""
+"""Parts of the frame around every logged-in page, and the places where features add to it."""
 
 from datetime import timedelta
 from typing import Any
@@ -8,7 +8,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from conversations.models import Conversation
-from conversations.web.conversation_list import first_page
+from conversations.seam import features
+from conversations.web.pages import first_page
 
 register = template.Library()
 
@@ -17,6 +18,15 @@ register = template.Library()
 def conversation_list(context: template.Context) -> dict[str, Any]:
     owned = Conversation.objects.owned_by(context["request"].user)
     return {**first_page(owned), "open": context.get("conversation")}
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: str) -> SafeString:
+    """What the features add at this place. Their templates see the same context."""
+    assert context.template
+    names = [feature.slots[name] for feature in features() if name in feature.slots]
+    parts = map(context.template.engine.get_template, names)
+    return SafeString("".join(part.render(context) for part in parts))
 
 
 @register.simple_tag

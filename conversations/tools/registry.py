@@ -1,12 +1,10 @@
 """Every tool that an admin can give an assistant."""
 
 from conversations.models import Assistant
-from conversations.tools import calculators
-from conversations.tools.expenses import DraftClaim, FindClaims
+from conversations.seam import features
 from conversations.tools.tool import Tool
 
-ALL: list[type[Tool]] = [DraftClaim, FindClaims, *calculators.ALL]
-
+ALL: list[type[Tool]] = [tool for feature in features() for tool in feature.tools]
 TOOLS = {tool.tool_name: tool for tool in ALL}
 
 

@@ -86,11 +86,6 @@ class Tool(Arguments):
         """What to tell the user after a call, where a small model would only get it wrong."""
         return ""
 
-    @staticmethod
-    def open_work(conversation: Conversation, today: date) -> str:
-        """What rides in every prompt of an assistant with this tool, whatever the window."""
-        return ""
-
 
 @cache
 def spec_of(tool: type[Tool]) -> ToolSpec:

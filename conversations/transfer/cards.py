@@ -1,29 +1,40 @@
-"""A conversation's cards as plain words, each as it was last changed."""
+"""Features' cards, as entries of a file and as plain words."""
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import ClassVar
 
-from django.db.models import Max
+from conversations.models import Card, Conversation
+from conversations.seam import features
+from conversations.transfer.entries import Entry, Moment, TurnNumber
 
-from conversations.models import Calculation, Claim, Conversation
+
+class CardEntry(Entry):
+    """In a file, a call has it under its table's name, and a conversation under the plural."""
+
+    table: ClassVar[type[Card]]
+
+    after_turn: TurnNumber = 0
+    forgotten: bool = False
+    created_at: Moment
+    edited_at: Moment | None = None
 
 
 @dataclass(frozen=True)
-class Card:
+class CardText:
     title: str
     lines: list[str]
+    reply_id: int | None = None
+    after_turn: int | None = None
+    """Its place, if no reply has it. Without either, it comes last."""
 
 
-def cards_of(conversation: Conversation) -> dict[int | None, list[Card]]:
+def cards_of(conversation: Conversation) -> dict[int | None, list[CardText]]:
     """By the id of the message that they follow. Under None are those that precede them all."""
     cards = defaultdict(list)
-    for calculation in conversation.calculations.select_related("call"):
-        call = calculation.call
-        place = call.reply_id if call else _last_message(conversation, turn=calculation.after_turn)
-        cards[place].append(_of_calculation(calculation))
-    claims = Claim.objects.of_conversation(conversation)
-    for claim in claims.annotate(turn=Max("filled_by__turn")).order_by("pk"):
-        cards[_last_message(conversation, turn=claim.turn)].append(_of_claim(claim))
+    for feature in features():
+        for card in feature.as_text(conversation):
+            cards[card.reply_id or _last_message(conversation, card.after_turn)].append(card)
     return dict(cards)
 
 
@@ -31,16 +42,3 @@ def _last_message(conversation: Conversation, turn: int | None) -> int | None:
     messages = conversation.messages.current()
     so_far = messages if turn is None else messages.filter(turn__lte=turn)
     return so_far.values_list("pk", flat=True).last()
-
-
-def _of_calculation(card: Calculation) -> Card:
-    calculator = card.calculator
-    result = calculator.calculate()
-    figures = [f"{label}: {value}" for label, value in result.figures.items()]
-    title = f"{calculator.title} ({card.remark.lower()})" if card.remark else calculator.title
-    return Card(title, [result.answer, f"Given: {result.given}", *figures])
-
-
-def _of_claim(claim: Claim) -> Card:
-    fields = [f"{name.capitalize()}: {text}" for name, text in claim.as_text().items() if text]
-    return Card(f"{claim} ({claim.status})", fields)

@@ -1,4 +1,4 @@
-"""A user's export, written a message at a time, so that its size does not matter."""
+"""A user's export and a conversation's Markdown, each written a message at a time."""
 
 from collections.abc import AsyncIterable, AsyncIterator
 
@@ -7,12 +7,13 @@ from django.contrib.auth.models import User
 from django.db.models import Prefetch
 from pydantic import BaseModel
 
-from conversations.models import Conversation, Fact, Profile, ToolCall
+from conversations.models import Conversation, Fact, Message, Profile, ToolCall
 from conversations.models.message import MessageQuerySet
-from conversations.transfer.claims import ClaimEntry, claims_of
+from conversations.seam import features
+from conversations.transfer.cards import CardEntry, CardText, cards_of
 from conversations.transfer.format import (
+    CARDS,
     Archive,
-    CalculationEntry,
     CallEntry,
     ConversationEntry,
     FactEntry,
@@ -22,7 +23,7 @@ from conversations.transfer.format import (
 
 ROWS_PER_QUERY = 200
 FACTS = Fact.objects.select_related("assistant").order_by("stated_at", "id")
-CALLS = ToolCall.objects.select_related("calculation")
+CALLS = ToolCall.objects.select_related(*CARDS)
 
 Pieces = AsyncIterator[str]
 
@@ -30,9 +31,10 @@ Pieces = AsyncIterator[str]
 async def export(user: User) -> Pieces:
     profile = await sync_to_async(Profile.of)(user.pk)
     archive = Archive.of(profile, conversations=())
-    async for piece in _object(
-        archive, conversations=_conversations(user), facts=_facts(user), claims=_claims(user)
-    ):
+    lists = {"conversations": _conversations(user), "facts": _facts(user)}
+    for feature in features():
+        lists |= {name: _objects(entries) for name, entries in feature.export(user).items()}
+    async for piece in _object(archive, **lists):
         yield piece
     yield "\n"
 
@@ -47,7 +49,7 @@ async def _conversations(user: User) -> AsyncIterator[Pieces]:
             entry,
             messages=_messages(row.messages.current(), MessageEntry),
             replaced=_messages(row.messages.exclude(replaced_at=None), ReplacedEntry),
-            calculations=_calculations(row),
+            **{f"{name}s": _cards(row, kind) for name, kind in CARDS.items()},
         )
 
 
@@ -60,23 +62,23 @@ async def _messages(rows: MessageQuerySet, kind: type[MessageEntry]) -> AsyncIte
 
 
 def _call(row: ToolCall) -> CallEntry:
-    card = getattr(row, "calculation", None)
-    return CallEntry.of(row, calculation=card and CalculationEntry.of(card))
+    cards = {name: CARDS[name].of(getattr(row, name)) for name in CARDS if hasattr(row, name)}
+    return CallEntry.of(row, **cards)
 
 
-async def _calculations(conversation: Conversation) -> AsyncIterator[Pieces]:
-    async for row in conversation.calculations.by_hand():
-        yield _object(CalculationEntry.of(row))
+async def _cards(conversation: Conversation, kind: type[CardEntry]) -> AsyncIterator[Pieces]:
+    async for row in kind.table.objects.filter(conversation=conversation).by_hand():
+        yield _object(kind.of(row))
+
+
+async def _objects(entries: AsyncIterable[BaseModel]) -> AsyncIterator[Pieces]:
+    async for entry in entries:
+        yield _object(entry)
 
 
 async def _facts(user: User) -> AsyncIterator[Pieces]:
     async for row in FACTS.filter(owner=user, source=None).aiterator(ROWS_PER_QUERY):
         yield _object(_fact(row))
-
-
-async def _claims(user: User) -> AsyncIterator[Pieces]:
-    async for row in claims_of(user).aiterator(ROWS_PER_QUERY):
-        yield _object(ClaimEntry.of_claim(row))
 
 
 def _fact(row: Fact) -> FactEntry:
@@ -96,3 +98,24 @@ async def _object(entry: BaseModel, **lists: AsyncIterable[Pieces]) -> Pieces:
             separator = ",\n"
         yield "]"
     yield "}"
+
+
+async def as_markdown(conversation: Conversation) -> AsyncIterator[str]:
+    owner = await sync_to_async(Profile.of)(conversation.owner_id)
+    yield f"# {conversation.title or 'Conversation'}\n"
+    cards = await sync_to_async(cards_of)(conversation)
+    for card in cards.get(None, []):
+        yield _section(card)
+    async for message in conversation.messages.current().aiterator(ROWS_PER_QUERY):
+        speaker = "You" if message.role == Message.Role.USER else conversation.assistant.name
+        outcome = "" if message.status == Message.Status.DONE else f" ({message.status})"
+        said_at = message.created_at.astimezone(owner.zone)
+        yield f"\n## {speaker}, {said_at:%Y-%m-%d %H:%M %Z}{outcome}\n"
+        if text := message.content or message.error:
+            yield f"\n{text}\n"
+        for card in cards.get(message.pk, []):
+            yield _section(card)
+
+
+def _section(card: CardText) -> str:
+    return f"\n### {card.title}\n\n" + "".join(f"- {line}\n" for line in card.lines)

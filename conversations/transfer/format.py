@@ -4,46 +4,37 @@ A field that is named after a column travels both ways without further code.
 """
 
 import json
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar
 
-from django.db.models import Model
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import Field, ValidationError, create_model
 
-from conversations.finance.calculators import CALCULATORS
+from conversations import seam
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation, Fact, Message
-from conversations.transfer.values import ANY_CASE, STORABLE, Moment, Text, shortened_to
+from conversations.transfer.cards import CardEntry
+from conversations.transfer.entries import (
+    ANY_CASE,
+    STORABLE,
+    Entry,
+    Moment,
+    Slug,
+    Text,
+    TurnNumber,
+    shortened_to,
+)
 
-Slug = Annotated[str, ANY_CASE]
-TurnNumber = Annotated[int, Field(ge=0, le=10**9)]
+E = TypeVar("E", bound=Entry)
+CARDS = seam.cards()
+
+
+def adding(fields: dict[str, Any]) -> Callable[[type[E]], type[E]]:
+    return lambda entry: create_model(entry.__name__, __base__=entry, **fields)
 
 
 class BadFile(ValueError):
     def __init__(self, place: str, fault: str) -> None:
         super().__init__(f"{place}: {fault}. Nothing was imported.")
-
-
-class Entry(BaseModel):
-    model_config = ConfigDict(
-        alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def null_means_absent(cls, given: Any) -> Any:
-        if isinstance(given, cls):
-            return given
-        if not isinstance(given, dict):
-            raise ValueError("Input should be an object, in { }")
-        return {name: value for name, value in given.items() if value is not None}
-
-    @classmethod
-    def of(cls, row: Model, **others: Any) -> Self:
-        return cls.model_validate(vars(row) | others)
-
-    def columns(self, *but: str) -> dict[str, Any]:
-        return {name: value for name, value in self if name not in but}
 
 
 class FactEntry(Entry):
@@ -55,24 +46,7 @@ class FactEntry(Entry):
     pinned: bool = False
 
 
-class CalculationEntry(Entry):
-    kind: Slug
-    inputs: dict[str, Any]
-    after_turn: TurnNumber = 0
-    forgotten: bool = False
-    created_at: Moment
-    edited_at: Moment | None = None
-
-    @model_validator(mode="after")
-    def has_an_answer(self) -> Self:
-        if self.kind not in CALCULATORS:
-            raise ValueError(f"The kind should be one of: {', '.join(CALCULATORS)}")
-        calculator = CALCULATORS[self.kind].model_validate(self.inputs)
-        calculator.calculate()
-        self.inputs = calculator.as_stored()
-        return self
-
-
+@adding({name: (card | None, None) for name, card in CARDS.items()})
 class CallEntry(Entry):
     round: int = Field(0, ge=0, le=100)
     name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
@@ -81,7 +55,9 @@ class CallEntry(Entry):
     question: Text = ""
     result: Text
     failed: bool = False
-    calculation: CalculationEntry | None = None
+
+    def cards(self) -> list[CardEntry]:
+        return [card for name in CARDS if (card := getattr(self, name))]
 
 
 class MessageEntry(Entry):
@@ -105,6 +81,7 @@ class ReplacedEntry(MessageEntry):
     replaced_at: Moment
 
 
+@adding({f"{name}s": (tuple[card, ...], Field((), fail_fast=True)) for name, card in CARDS.items()})  # type: ignore[valid-type]
 class ConversationEntry(Entry):
     session_id: Text = Field("", coerce_numbers_to_str=True)
     title: Annotated[Text, shortened_to(Conversation.TITLE_LENGTH)] = ""
@@ -115,8 +92,10 @@ class ConversationEntry(Entry):
     last_active_at: Moment | None = None
     messages: tuple[MessageEntry, ...] = Field(fail_fast=True)
     replaced: tuple[ReplacedEntry, ...] = Field((), fail_fast=True)
-    calculations: tuple[CalculationEntry, ...] = Field((), fail_fast=True)
-    """Those made by hand."""
+
+    def cards(self) -> list[CardEntry]:
+        """Those made by hand."""
+        return [card for name in CARDS for card in getattr(self, f"{name}s")]
 
 
 class Archive(Entry):

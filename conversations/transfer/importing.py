@@ -14,17 +14,15 @@ from django.contrib.auth.models import User
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
-from conversations import disk, expiry
+from conversations import errors, locks
+from conversations.erasure import purging
 from conversations.models import Conversation, ImportJob, Upload
 from conversations.models.conversation import ConversationQuerySet
 from conversations.models.import_job import State
-from conversations.recall import facts
 from conversations.transfer import telling
 from conversations.transfer.format import Archive, BadFile, parse
-from conversations.transfer.holding import Hold, Overtaken
 from conversations.transfer.planning import Plan
-from conversations.transfer.publishing import publish
-from conversations.transfer.staging import stage
+from conversations.transfer.storing import Hold, Overtaken, publish, stage
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +39,7 @@ def store(user: User, archive: Archive) -> list[str]:
     """In this thread, once the user's import before it has ended. Returns the file's ids."""
     for _ in range(ATTEMPTS):
         job = ImportJob(owner=user, restores=ImportJob.Restores.ALL)
-        while not _claim(job):
+        while not _start(job):
             time.sleep(LOOK_SECONDS)
             _recover()
         try:
@@ -53,7 +51,7 @@ def store(user: User, archive: Archive) -> list[str]:
 
 
 def run_upload(job: ImportJob) -> None:
-    """Unless it cannot be claimed. Its row tells how it went."""
+    """Unless another of the user's is running. Its row tells how it went."""
 
     def read() -> Archive:
         if upload := Upload.objects.filter(pk=job.upload_id or 0).first():
@@ -61,7 +59,7 @@ def run_upload(job: ImportJob) -> None:
         raise Overtaken
 
     with suppress(Overtaken):
-        if _claim(job):
+        if _start(job):
             _run(job, read)
 
 
@@ -84,15 +82,15 @@ def attend() -> None:
                 # Only its kind: the text of an error can quote the file.
                 logger.warning("import=%s failed=%s", job.pk, type(error).__name__)
         _spent_uploads().only("pk").delete()
-        expiry.purge(_leftovers())
+        purging.purge(_leftovers())
     finally:
         _one_at_a_time.release()
 
 
 @transaction.atomic
-def _claim(job: ImportJob) -> bool:
+def _start(job: ImportJob) -> bool:
     """One import of a user's runs at a time, so that each sees what the last one added."""
-    if not facts.lock(job.owner_id):
+    if not locks.on_user(job.owner_id):
         raise Overtaken
     if ImportJob.objects.filter(owner=job.owner_id, state=State.RUNNING).exists():
         return False
@@ -121,7 +119,7 @@ def _carry_out(plan: Plan, hold: Hold) -> None:
             return
     if job.restores == ImportJob.Restores.CONVERSATIONS:
         plan.facts_by_hand = []
-    expiry.purge(_leftovers().filter(owner=job.owner_id))  # They may have the ids that it needs.
+    purging.purge(_leftovers().filter(owner=job.owner_id))  # They may have the ids that it needs.
     stated = stage(plan, hold)
     with hold.writing(state=State.DONE, outcome=telling.outcome(plan)):
         publish(plan, job, stated)
@@ -130,8 +128,14 @@ def _carry_out(plan: Plan, hold: Hold) -> None:
 @transaction.atomic
 def _give_up(job: ImportJob, error: Exception | None = None) -> None:
     """An upload gets another attempt, unless that would only fail in the same way."""
-    facts.lock(job.owner_id)
-    cause = str(error) if isinstance(error, BadFile) else DISK_FULL if disk.is_full(error) else ""
+    locks.on_user(job.owner_id)
+    cause = (
+        str(error)
+        if isinstance(error, BadFile)
+        else DISK_FULL
+        if errors.disk_is_full(error)
+        else ""
+    )
     running = ImportJob.objects.filter(pk=job.pk, state=State.RUNNING)
     has_ended = running.end(State.FAILED, outcome=cause or INTERRUPTED)
     if has_ended and not cause and job.upload_id and job.attempt < ATTEMPTS:

@@ -8,8 +8,8 @@ from uuid import UUID
 
 from django.db.models import Count, Max, Q
 
+from conversations.erasure import derived
 from conversations.models import Conversation, Fact, Message
-from conversations.recall import forgetting
 from conversations.transfer.format import ConversationEntry, MessageEntry, ReplacedEntry
 
 Shape = tuple[int, int, int, int]
@@ -42,11 +42,11 @@ class Changes:
         """Replace and forget here what has been replaced and forgotten where the file was made."""
         for message in self.replaced:
             message.save(update_fields=["replaced_at"])
-            forgetting.drop_replaced(message)
+            derived.drop_replaced(message)
         if self.forgotten:
             _forget(list(self.forgotten))
             unwanted = [fact.pk for fact in self._unwanted(conversation)]
-            forgetting.forget_facts(Fact.objects.filter(pk__in=unwanted))
+            derived.forget_facts(Fact.objects.filter(pk__in=unwanted))
 
     def _unwanted(self, conversation: Conversation) -> list[Fact]:
         stated = Fact.objects.filter(source__conversation=conversation).select_related("source")
@@ -60,10 +60,10 @@ class Changes:
 def _forget(messages: list[Message]) -> None:
     for start in range(0, len(messages), ROWS_PER_QUERY):
         ids = [message.pk for message in messages[start : start + ROWS_PER_QUERY]]
-        forgetting.mark_forgotten(Message.objects.filter(pk__in=ids))
+        derived.mark_forgotten(Message.objects.filter(pk__in=ids))
     first = min(messages, key=attrgetter("turn"))
-    forgetting.drop_summaries(first)
-    forgetting.drop_copies(first)
+    derived.drop_summaries(first)
+    derived.drop_copies(first)
 
 
 def shape_of(messages: list[Message]) -> Shape:

@@ -1,26 +1,86 @@
-"""Working out what a file adds to what a user has: nothing twice. This only reads."""
+"""Working out what a file adds to what a user has: nothing twice. This only reads.
 
+An imported conversation's id is derived from its owner and its source: the `sessionId` in the file,
+or else all that it says. So it is found again with no record of imports, and if it has grown since,
+by the id of its beginning.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from uuid import UUID, uuid4
+from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
 from conversations.memory import POLICIES
-from conversations.models import Assistant, Calculation, Conversation, Fact, Message
+from conversations.models import Assistant, Card, Conversation, Fact, Message
 from conversations.models.message import UNFINISHED
 from conversations.text import one_line
+from conversations.transfer.cards import CardEntry
 from conversations.transfer.format import (
+    CARDS,
     Archive,
     BadFile,
-    CalculationEntry,
     ConversationEntry,
     FactEntry,
     MessageEntry,
 )
-from conversations.transfer.identity import Identities
 from conversations.transfer.merging import Changes, Shape, compare, in_turns, shape_of
+
+
+class Identities:
+    """Gives out each id once, so that two equal entries of a file stay two conversations."""
+
+    def __init__(self, user: User) -> None:
+        self._namespace = uuid5(NAMESPACE_OID, f"import:{user.pk}")
+        owned = Conversation.objects.owned_by(user).values_list("pk", flat=True)
+        self._owned = {str(pk) for pk in owned}
+        self._taken: set[str] = set()
+        self._copies: Counter[str] = Counter()
+
+    def known(self, entry: ConversationEntry) -> Iterator[str]:
+        """The likeliest first."""
+        for first_id in [*reversed(self._by_content(entry)), *self._by_session(entry)]:
+            if (pk := self._next_copy(first_id)) in self._owned:
+                yield pk
+        if entry.session_id in self._owned and entry.session_id not in self._taken:
+            yield entry.session_id
+
+    def new(self, entry: ConversationEntry) -> str:
+        for first_id in self._by_session(entry):
+            if (pk := self._next_copy(first_id)) not in self._owned:
+                return pk
+        first_id = self._by_content(entry)[-1]
+        while (pk := self._next_copy(first_id)) in self._owned:
+            self._copies[first_id] += 1
+        return pk
+
+    def take(self, pk: str) -> None:
+        self._taken.add(pk)
+
+    def _next_copy(self, first_id: str) -> str:
+        while True:
+            copies = self._copies[first_id]
+            pk = str(uuid5(UUID(first_id), str(copies))) if copies else first_id
+            if pk not in self._taken:
+                return pk
+            self._copies[first_id] += 1
+
+    def _by_session(self, entry: ConversationEntry) -> list[str]:
+        if not entry.session_id:
+            return []
+        return [str(uuid5(self._namespace, f"{entry.assistant}\0{entry.session_id}"))]
+
+    def _by_content(self, entry: ConversationEntry) -> list[str]:
+        """The id that it would have had after each of its messages."""
+        heading = f"{entry.assistant}\0{entry.session_id}\0{entry.title}\0{entry.created_at}"
+        pk, ids = uuid5(self._namespace, heading), []
+        for message in entry.messages:
+            pk = uuid5(pk, f"{message.role}\0{message.created_at}\0{message.content}")
+            ids.append(str(pk))
+        return ids or [str(pk)]
 
 
 @dataclass
@@ -30,7 +90,7 @@ class Arrival:
     holder: Conversation
     """Not yet saved. It is the new conversation, or holds what is new for a stored one."""
     messages: list[MessageEntry]
-    cards: list[CalculationEntry]
+    cards: list[CardEntry]
     stored: UUID | None = None
     shape: Shape = (0, 0, 0, 0)
     changes: Changes = field(default_factory=Changes)
@@ -68,14 +128,14 @@ class Plan:
 
     def _add(self, entry: ConversationEntry, assistant: Assistant) -> None:
         messages = in_turns(entry)
-        arrival = Arrival(self._conversation(entry, assistant), messages, list(entry.calculations))
+        arrival = Arrival(self._conversation(entry, assistant), messages, entry.cards())
         for pk in self._identities.known(entry):
             if _fit(arrival, pk):
                 break
         else:
             pk = self._identities.new(entry)
             arrival.holder.pk = UUID(pk)
-            del arrival.cards[Calculation.MAX_BY_HAND :]
+            arrival.cards = _new_cards(arrival.cards, stored=None)
         self._identities.take(pk)
         self.ids.append(pk)
 
@@ -137,8 +197,17 @@ def _fit(arrival: Arrival, pk: str) -> bool:
     arrival.messages = changes.new
     arrival.holder.created_at = conversation.created_at
     arrival.holder.temporary = conversation.temporary
-    if arrival.cards:
-        known = list(conversation.calculations.by_hand().values_list("created_at", flat=True))
-        new = [card for card in arrival.cards if card.created_at not in known]
-        arrival.cards = new[: Calculation.MAX_BY_HAND - len(known)]
+    arrival.cards = _new_cards(arrival.cards, conversation)
     return True
+
+
+def _new_cards(cards: list[CardEntry], stored: Conversation | None) -> list[CardEntry]:
+    """Those that a conversation lacks, as far as it has room for them."""
+    new = []
+    for kind in CARDS.values():
+        if given := [card for card in cards if isinstance(card, kind)]:
+            own = kind.table.objects.filter(conversation=stored).by_hand() if stored else []
+            known = [row.created_at for row in own]
+            lacking = [card for card in given if card.created_at not in known]
+            new += lacking[: Card.MAX_BY_HAND - len(known)]
+    return new

@@ -13,16 +13,17 @@ from django.urls import reverse_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
+from conversations.accounts import access, time_zones
+from conversations.accounts.forms import AddressForm, ChangePasswordForm
+from conversations.erasure import purging
 from conversations.models import Profile
-from conversations.models.access import digest_of
-from conversations.services import accounts, ownership, time_zones
-from conversations.web.account_forms import ChangePasswordForm
-from conversations.web.requests import UserRequest, private
+from conversations.models.accounts import digest_of
+from conversations.services import ownership
+from conversations.web.requests import UserRequest
 
 ALREADY_MADE = "A token is shown only once. If you did not copy it, revoke it and make another."
 
 
-@private
 def show(request: UserRequest, new_token: str = "") -> HttpResponse:
     context = {
         "tokens": request.user.api_tokens.all(),
@@ -35,7 +36,6 @@ def show(request: UserRequest, new_token: str = "") -> HttpResponse:
     return render(request, "accounts/settings.html", context)
 
 
-@private
 @require_POST
 def choose_time_zone(request: UserRequest) -> HttpResponse:
     time_zones.choose(request.user, request.POST.get("zone", ""))
@@ -43,7 +43,6 @@ def choose_time_zone(request: UserRequest) -> HttpResponse:
     return redirect("settings")
 
 
-@private
 @require_POST
 def create_token(request: UserRequest) -> HttpResponse:
     """Shown without a redirect, which would need the secret to be kept. So a reload posts again."""
@@ -53,10 +52,9 @@ def create_token(request: UserRequest) -> HttpResponse:
             messages.info(request, ALREADY_MADE)
             return redirect("settings")
         request.session[used] = True
-    return show(request, accounts.create_token(request.user, request.POST.get("name", "")))
+    return show(request, access.create_token(request.user, request.POST.get("name", "")))
 
 
-@private
 @require_POST
 def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
     ownership.api_token(request.user, token_id).delete()
@@ -64,14 +62,13 @@ def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
     return redirect("settings")
 
 
-@private
 @sensitive_post_parameters("password")
 @require_http_methods(["GET", "POST"])
 def delete_account(request: UserRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "accounts/delete.html")
-    accounts.confirm_password(request.user, request.POST.get("password", ""))
-    accounts.delete_account(request.user)
+    access.confirm_password(request.user, request.POST.get("password", ""))
+    purging.delete_account(request.user)
     logout(request)
     messages.success(request, "Your account was deleted.")
     return redirect("login")
@@ -82,3 +79,13 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("settings")
     success_message = "Your password was changed."
+
+
+@sensitive_post_parameters("current_password")
+def change_address(request: UserRequest) -> HttpResponse:
+    form = AddressForm(request.POST or None, instance=request.user)
+    if not form.is_valid():
+        return render(request, "accounts/email.html", {"form": form})
+    form.instance.save(update_fields=["email"])
+    messages.success(request, "Your email address was saved.")
+    return redirect("settings")

@@ -1,4 +1,4 @@
-"""The Memory page: what each assistant knows about the user, and changing it."""
+"""The Memory page, and the note under a turn that says what was remembered from it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,15 +11,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from conversations.models import Assistant, Fact, Profile
-from conversations.models.fact import FactQuerySet
-from conversations.services import memory, ownership
-from conversations.web.requests import UserRequest, choice_of_assistant, private
+from conversations.erasure import forgetting
+from conversations.models import Assistant, Fact, Message, Profile
+from conversations.models.memory import FactQuerySet
+from conversations.services import memory, ownership, transcript
+from conversations.web.requests import UserRequest, choice_of_assistant, number
 
 PAGE_SIZE = 20
 
 
-@private
 @require_safe
 def show(request: UserRequest) -> HttpResponse:
     assistants, assistant = choice_of_assistant(request)
@@ -36,7 +36,6 @@ def show(request: UserRequest) -> HttpResponse:
     return render(request, "memory/page.html", context)
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def add(request: UserRequest, slug: str) -> HttpResponse:
     assistant = get_object_or_404(Assistant, slug=slug)
@@ -51,7 +50,6 @@ def add(request: UserRequest, slug: str) -> HttpResponse:
     return redirect(reverse("memory", query={"assistant": slug}))
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def edit(request: UserRequest, fact_id: int) -> HttpResponse:
     fact = ownership.fact(request.user, fact_id)
@@ -62,37 +60,33 @@ def edit(request: UserRequest, fact_id: int) -> HttpResponse:
     return HttpResponseClientRefresh()
 
 
-@private
 @require_POST
 def pin(request: UserRequest, fact_id: int) -> HttpResponse:
     memory.pin_fact(ownership.fact(request.user, fact_id), "pinned" in request.POST)
     return HttpResponseClientRefresh()
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def forget(request: UserRequest, fact_id: int) -> HttpResponse:
     fact = ownership.fact(request.user, fact_id)
     if request.method == "GET":
         return render(
-            request, "memory/forget.html", {"fact": fact, "found": memory.repeats_of(fact)}
+            request, "memory/forget.html", {"fact": fact, "found": forgetting.repeats_of(fact)}
         )
-    memory.forget_fact(fact)
+    forgetting.forget_fact(fact)
     messages.success(request, "The fact was forgotten.")
     return HttpResponseClientRefresh()
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def forget_everything(request: UserRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "memory/forget_everything.html")
-    memory.forget_everything(request.user)
+    forgetting.forget_everything(request.user)
     messages.success(request, "Everything was forgotten.")
     return HttpResponseClientRefresh()
 
 
-@private
 @require_POST
 def switch(request: UserRequest) -> HttpResponse:
     memory.set_remembers(request.user, "on" in request.POST)
@@ -106,3 +100,23 @@ def _with_earlier_values(
     for fact in known.filter(subject__in=[fact.subject for fact in facts]):
         values[fact.subject].append(fact)
     return [(fact, values[fact.subject][1:]) for fact in facts]
+
+
+@require_safe
+def check_note(request: UserRequest, message_id: int) -> HttpResponse:
+    """The turn again. While its facts are still awaited, it asks for the next check itself."""
+    question = ownership.message(request.user, message_id)
+    return _turn_of(request, question, checks=number(request.GET, "checks"))
+
+
+@require_POST
+def undo(request: UserRequest, fact_id: int) -> HttpResponse:
+    fact = ownership.fact(request.user, fact_id)
+    question = fact.source
+    forgetting.undo_fact(fact)
+    return _turn_of(request, question) if question else redirect("memory")
+
+
+def _turn_of(request: UserRequest, question: Message, checks: int = 0) -> HttpResponse:
+    turns = transcript.turns(question.conversation, [question.turn])
+    return render(request, "chat/changes.html", {"turns": turns, "checks": checks})

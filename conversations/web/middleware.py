@@ -1,13 +1,20 @@
+from collections.abc import Callable
+from typing import Any
+
+from asgiref.sync import iscoroutinefunction
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render, resolve_url
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from conversations.services.errors import Refused
+from conversations.errors import Refused
+from conversations.models import Profile
 from conversations.web.requests import UserRequest
 
 NO_STORE = {"Cache-Control": "no-store"}
@@ -16,6 +23,16 @@ SOMEONE_ELSE = (
     "This page is out of date: someone else has logged in on this browser. "
     "Nothing was changed. Reload the page."
 )
+
+
+class NoStoreMiddleware(MiddlewareMixin):
+    """No browser or proxy may keep a page that needs a login."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        match = request.resolver_match
+        if match and getattr(match.func, "login_required", True):
+            add_never_cache_headers(response)
+        return response
 
 
 class DrawnForMiddleware(MiddlewareMixin):
@@ -53,3 +70,16 @@ class FragmentMiddleware(MiddlewareMixin):
         if location.startswith(f"{resolve_url(settings.LOGIN_URL)}?"):
             location = redirect_to_login(request.htmx.current_url_abs_path or reverse("home")).url
         return HttpResponseClientRedirect(location, headers=NO_STORE)
+
+
+class LocalTimeMiddleware(MiddlewareMixin):
+    """Every page shows dates and times in its reader's time zone."""
+
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], *arguments: Any) -> None:
+        # The views that wait for a reply show no time, and are asked too often to spend a query.
+        if not iscoroutinefunction(view) and request.user.is_authenticated:
+            timezone.activate(Profile.of(request.user.pk).zone)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        timezone.deactivate()
+        return response

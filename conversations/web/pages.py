@@ -1,18 +1,28 @@
-"""The empty page, a conversation's page, and the parts of them that load later."""
+"""The empty page, a conversation's page, the list beside them, and the parts that load later."""
 
+from typing import Any
 from uuid import UUID, uuid4
 
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
-from conversations.models import Assistant, Conversation, ModelStatus, Receipt
-from conversations.replies import figures, prompts, receipts
-from conversations.services import ownership, transcript
-from conversations.web.requests import UserRequest, choice_of_assistant, number, private
+from conversations.erasure import deleting, purging
+from conversations.inference.chat import ChatModel
+from conversations.memory.stored import prompts
+from conversations.models import Assistant, Conversation, PromptRecord
+from conversations.models.conversation import ConversationQuerySet
+from conversations.replies import figures, prompt_records
+from conversations.services import conversations, ownership, transcript
+from conversations.web.requests import UserRequest, choice_of_assistant, number, parameter
+
+PAGE_SIZE = 25
 
 
-@private
 @require_safe
 def home(request: UserRequest) -> HttpResponse:
     assistants, assistant = choice_of_assistant(request)
@@ -20,14 +30,13 @@ def home(request: UserRequest) -> HttpResponse:
         "assistants": assistants,
         "assistant": assistant,
         "last_discussed": assistant and transcript.last_discussed(request.user, assistant),
-        "model": assistant and ModelStatus.of(assistant.wanted_model),
+        "model": assistant and ChatModel(assistant).status,
         "request_key": uuid4(),
         "lifetime": Conversation.TEMPORARY_LIFETIME,
     }
     return render(request, "chat/home.html", context)
 
 
-@private
 @require_safe
 def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
@@ -37,7 +46,7 @@ def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     context = {
         "conversation": conversation,
         "assistant": conversation.assistant,
-        "model": ModelStatus.of(conversation.assistant.wanted_model),
+        "model": ChatModel(conversation.assistant).status,
         "page": page,
         "found": found,
         "window_start": prompts.window_start(conversation),
@@ -46,46 +55,81 @@ def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     return render(request, "chat/conversation.html", context)
 
 
-@private
 @require_safe
 def message(request: UserRequest, message_id: int) -> HttpResponse:
     message = ownership.message(request.user, message_id)
     return redirect(f"{message.conversation.get_absolute_url()}?at={message.pk}")
 
 
-@private
 @require_safe
 def earlier(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
     page = transcript.before(conversation, number(request.GET, "turn"))
-    return render(request, "chat/earlier.html", {"conversation": conversation, "page": page})
+    return render(request, "chat/paging.html#earlier", {"conversation": conversation, "page": page})
 
 
-@private
 @require_safe
 def later(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
     page = transcript.after(conversation, number(request.GET, "turn"))
-    return render(request, "chat/later.html", {"conversation": conversation, "page": page})
+    return render(request, "chat/paging.html#later", {"conversation": conversation, "page": page})
 
 
-@private
 @require_safe
 def receipt(request: UserRequest, message_id: int) -> HttpResponse:
-    """A reply's sources. One that code wrote has figures, and no receipt."""
+    """A reply's sources. One that code wrote has figures, and no prompt record."""
     reply = ownership.message(request.user, message_id)
     figures.attach([reply], request.user.pk)
-    receipt = Receipt.objects.filter(reply=reply).first()
-    if not (receipt or reply.figure_sources):
+    record = PromptRecord.objects.filter(reply=reply).first()
+    if not (record or reply.figure_sources):
         raise Http404
-    context = {"reply": reply, "reading": receipt and receipts.read(receipt)}
-    template = "receipt/panel.html" if request.htmx else "receipt/page.html"
+    context = {"reply": reply, "reading": record and prompt_records.read(record)}
+    template = "sources/panel.html" if request.htmx else "sources/page.html"
     return render(request, template, context)
 
 
-@private
 @require_safe
 def model_notice(request: UserRequest, slug: str) -> HttpResponse:
     assistant = get_object_or_404(Assistant, slug=slug)
-    context = {"assistant": assistant, "model": ModelStatus.of(assistant.wanted_model)}
+    context = {"assistant": assistant, "model": ChatModel(assistant).status}
     return render(request, "chat/model_notice.html", context)
+
+
+def first_page(listed: ConversationQuerySet) -> dict[str, Any]:
+    rows = list(listed[: PAGE_SIZE + 1])
+    return {"rows": rows[:PAGE_SIZE], "has_more": len(rows) > PAGE_SIZE}
+
+
+@require_safe
+def older(request: UserRequest) -> HttpResponse:
+    at = parameter(request.GET, "at", forms.DateTimeField())
+    pk = parameter(request.GET, "id", forms.UUIDField())
+    rest = Conversation.objects.owned_by(request.user).filter(
+        Q(last_active_at__lt=at) | Q(last_active_at=at, pk__lt=pk)
+    )
+    return render(request, "chat/list.html", first_page(rest))
+
+
+@require_safe
+def manage(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    conversation = ownership.conversation(request.user, conversation_id)
+    context = {
+        "conversation": conversation,
+        "current_again": deleting.current_without(conversation.messages.all()),
+    }
+    return render(request, "chat/manage.html", context)
+
+
+@require_POST
+def rename(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    conversation = ownership.conversation(request.user, conversation_id)
+    conversations.rename(conversation, request.POST.get("title", ""))
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def delete(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    purging.delete_conversation(ownership.conversation(request.user, conversation_id))
+    messages.success(request, "The conversation was deleted.")
+    is_open = str(conversation_id) in (request.htmx.current_url or "")
+    return redirect("home") if is_open else HttpResponseClientRefresh()

@@ -9,11 +9,11 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from conversations.errors import Refused
 from conversations.memory import POLICIES, Policy
-from conversations.replies import prompts
+from conversations.memory.stored import prompts
 from conversations.services import conversations, ownership
-from conversations.services.errors import Refused
-from conversations.web.requests import UserRequest, private
+from conversations.web.requests import UserRequest
 
 
 class WholeNumberField(forms.IntegerField):
@@ -51,7 +51,6 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     )
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def choose(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)

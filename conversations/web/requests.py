@@ -1,30 +1,20 @@
 """What the chat views share in reading a request."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
-from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
+from conversations.errors import Refused
 from conversations.models import Assistant
-from conversations.services.errors import Refused
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 
 class UserRequest(HttpRequest):
     user: User
     htmx: HtmxDetails
-
-
-def private(view: View) -> View:
-    """For logged-in users only, and never stored by a browser or a proxy."""
-    return never_cache(login_required(view))
 
 
 def parameter(data: QueryDict, name: str, field: forms.Field) -> Any:

@@ -3,16 +3,15 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from conversations.errors import Refused
+from conversations.markup.rendering import without_markup
 from conversations.models import Message
 from conversations.services import search
-from conversations.services.errors import Refused
-from conversations.templatetags.markdown import without_markup
-from conversations.web.requests import UserRequest, private
+from conversations.web.requests import UserRequest
 
 PAGE_SIZE = 20
 
 
-@private
 @require_safe
 def results(request: UserRequest) -> HttpResponse:
     try:

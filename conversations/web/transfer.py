@@ -10,15 +10,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET
 from django_htmx.http import HttpResponseClientRedirect
 
+from conversations.errors import Refused
+from conversations.memory.stored import index
 from conversations.models import ImportJob
 from conversations.models.import_job import State
-from conversations.recall import index
 from conversations.services import ownership, transfer
-from conversations.services.errors import Refused
-from conversations.web.requests import UserRequest, number, parameter, private
+from conversations.web.requests import UserRequest, number, parameter
 
 
-@private
 def page(request: UserRequest) -> HttpResponse:
     refusal = None
     if request.method == "POST":
@@ -31,7 +30,6 @@ def page(request: UserRequest) -> HttpResponse:
     return render(request, "transfer/page.html", context, status=refusal.status if refusal else 200)
 
 
-@private
 @require_GET
 def progress(request: UserRequest) -> HttpResponse:
     context = _progress(request)
@@ -40,13 +38,11 @@ def progress(request: UserRequest) -> HttpResponse:
     return render(request, "transfer/progress.html", {**context, "was_indexing": True})
 
 
-@private
 @require_GET
 def export_json(request: UserRequest) -> StreamingHttpResponse:
     return transfer.json_download(request.user)
 
 
-@private
 @require_GET
 def export_markdown(request: UserRequest, conversation_id: UUID) -> StreamingHttpResponse:
     return transfer.markdown_download(ownership.conversation(request.user, conversation_id))

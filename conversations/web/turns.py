@@ -1,30 +1,30 @@
 """Taking turns. Each view answers with the turns that changed, and the page merges them in."""
 
-from typing import cast
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from conversations.models import Assistant, Message, ModelStatus
-from conversations.replies import prompts
-from conversations.services import chat, memory, opening, ownership, time_zones, transcript, waiting
-from conversations.web.requests import UserRequest, number, private
+from conversations.accounts import time_zones
+from conversations.erasure import deleting
+from conversations.inference.chat import ChatModel
+from conversations.memory.stored import prompts
+from conversations.models import Assistant, Message
+from conversations.services import chat, ownership, transcript, waiting
+from conversations.web.requests import UserRequest, number
 
 HOLD_SECONDS = 10.0
 # Its place in line changes without the reply changing.
 QUEUED_HOLD_SECONDS = 3.0
 
 
-@private
 @require_POST
 def start(request: UserRequest) -> HttpResponse:
     time_zones.suggest(request.user, request.headers.get(time_zones.HEADER, ""))
-    conversation = opening.open_with(
+    conversation = chat.open_with(
         request.user,
         request.POST.get("text", ""),
         _request_key(request),
@@ -34,7 +34,6 @@ def start(request: UserRequest) -> HttpResponse:
     return redirect(conversation)
 
 
-@private
 @require_POST
 def send(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
@@ -43,7 +42,6 @@ def send(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     return _changes(request, reply) if "last" in request.POST else redirect(conversation)
 
 
-@private
 @require_POST
 def stop(request: UserRequest, message_id: int) -> HttpResponse:
     reply = ownership.message(request.user, message_id)
@@ -51,20 +49,17 @@ def stop(request: UserRequest, message_id: int) -> HttpResponse:
     return _changes(request, reply)
 
 
-@private
 @require_POST
 def retry(request: UserRequest, message_id: int) -> HttpResponse:
     return _changes(request, chat.retry(ownership.message(request.user, message_id)))
 
 
-@private
 @require_POST
 def resume(request: UserRequest, message_id: int) -> HttpResponse:
     reply = ownership.message(request.user, message_id)
     return _changes(request, chat.send(reply.conversation, chat.CONTINUE, f"continue:{reply.pk}"))
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def edit(request: UserRequest, message_id: int) -> HttpResponse:
     question = ownership.message(request.user, message_id)
@@ -73,26 +68,23 @@ def edit(request: UserRequest, message_id: int) -> HttpResponse:
     return _changes(request, chat.edit(question, request.POST.get("text", "")))
 
 
-@private
 @require_http_methods(["GET", "POST"])
 def delete(request: UserRequest, message_id: int) -> HttpResponse:
     message = ownership.message(request.user, message_id)
     if request.method == "GET":
         context = {
             "message": message,
-            "current_again": memory.current_without(memory.deleted_with(message)),
+            "current_again": deleting.current_without(deleting.deleted_with(message)),
         }
         return render(request, "chat/delete_message.html", context)
-    memory.delete_message(message)
+    deleting.delete_message(message)
     messages.success(request, "The message was deleted.")
     return redirect(message.conversation)
 
 
-@private
 @require_safe
 async def poll(request: UserRequest, message_id: int) -> HttpResponse:
     """Held until the reply is no longer as the page has it, so text shows as it is written."""
-    request.user = cast(User, await request.auser())  # Or it would be read a second time.
     reply = await sync_to_async(ownership.message)(request.user, message_id)
     seen = number(request.GET, "seen")
     if reply.is_unfinished and (reply.revision == seen or waiting.pace()):
@@ -126,5 +118,5 @@ def _changes(request: UserRequest, reply: Message) -> HttpResponse:
     }
     if not any(message.is_unfinished for turn in turns for message in turn.current):
         context["window_start"] = prompts.window_start(conversation)
-        context["model"] = ModelStatus.of(conversation.assistant.wanted_model)
+        context["model"] = ChatModel(conversation.assistant).status
     return render(request, "chat/changes.html", context)

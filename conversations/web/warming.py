@@ -9,10 +9,9 @@ from django.views.decorators.http import require_POST
 
 from conversations.models import Assistant
 from conversations.services import ownership, warming
-from conversations.web.requests import UserRequest, private
+from conversations.web.requests import UserRequest
 
 
-@private
 @require_POST
 def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
@@ -20,7 +19,6 @@ def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
-@private
 @require_POST
 def new_conversation(request: UserRequest, slug: str) -> HttpResponse:
     assistant = get_object_or_404(Assistant, slug=slug)

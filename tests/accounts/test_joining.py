@@ -8,8 +8,8 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from conversations.accounts import access
 from conversations.models import Invitation
-from conversations.services import accounts
 from tests.conftest import PASSWORD
 
 
@@ -18,23 +18,23 @@ def register(client, url, username="newcomer", password=PASSWORD):
 
 
 def test_first_link_creates_the_admin_once(db, client):
-    link = accounts.invite_first_admin()
+    link = access.invite_first_admin()
 
     register(client, link)
 
     assert get_user(client).is_superuser
     assert register(Client(), link, "second").status_code == 404
-    assert accounts.invite_first_admin() is None
+    assert access.invite_first_admin() is None
 
 
 def test_new_admin_link_replaces_the_old(db, client):
-    old, new = accounts.invite_first_admin(), accounts.invite_first_admin()
+    old, new = access.invite_first_admin(), access.invite_first_admin()
 
     assert [client.get(link).status_code for link in [old, new]] == [404, 200]
 
 
 def test_weak_password_does_not_use_up_the_link(db, client):
-    link = accounts.invite_first_admin()
+    link = access.invite_first_admin()
 
     assert "too common" in register(client, link, password="password").text
     assert register(client, link).status_code == 302
@@ -50,7 +50,7 @@ def test_invitation_from_admin_creates_an_ordinary_user(admin_client, client):
 
 
 def test_invitation_expires(db, client):
-    link = accounts.issue(Invitation())
+    link = access.issue(Invitation())
     Invitation.objects.update(expires_at=timezone.now())
 
     assert register(client, link).status_code == 404
@@ -68,7 +68,7 @@ def test_sign_up_is_off_until_switched_on(db, client, settings):
 @pytest.mark.parametrize("by_invitation", [True, False])
 def test_the_form_sent_twice_logs_in_to_the_one_account(db, client, settings, by_invitation):
     settings.ADVISOR_OPEN_SIGNUP = True
-    link = accounts.issue(Invitation()) if by_invitation else reverse("signup")
+    link = access.issue(Invitation()) if by_invitation else reverse("signup")
     register(Client(), link)  # The browser drops this answer, with its cookies.
 
     register(client, link, password="not the same password")

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.urls import reverse
 
-from conversations.services import accounts
+from conversations.accounts import access
 from tests.conftest import PASSWORD
 
 
@@ -26,11 +26,11 @@ def test_token_is_shown_once_and_can_be_revoked(user, client):
 
     page = client.post(reverse("create_token"), {"name": "My script"}).text
     secret = re.search(r"adv_[\w-]+", page)[0]
-    assert accounts.user_with_token(secret) == user
+    assert access.user_with_token(secret) == user
     assert secret not in client.get(reverse("settings")).text
 
     client.post(reverse("revoke_token", args=[user.api_tokens.get().pk]))
-    assert accounts.user_with_token(secret) is None
+    assert access.user_with_token(secret) is None
 
 
 def test_reloading_after_making_a_token_makes_no_second(user, client):
@@ -45,7 +45,7 @@ def test_reloading_after_making_a_token_makes_no_second(user, client):
 
 
 def test_outsider_neither_sees_nor_revokes_a_token(user, outsider, client):
-    accounts.create_token(user, "My script")
+    access.create_token(user, "My script")
     client.force_login(outsider)
 
     assert "My script" not in client.get(reverse("settings")).text
@@ -66,7 +66,7 @@ def test_the_account_is_deleted_only_with_its_password(user, outsider, client, d
 
 def test_an_open_browser_allows_few_guesses_at_the_password(user, client):
     client.force_login(user)
-    for _ in range(accounts.PASSWORD_TRIES):
+    for _ in range(access.PASSWORD_TRIES):
         client.post(reverse("password"), {"old_password": "a guess"})
 
     assert "too many tries" in client.post(reverse("password"), {"old_password": PASSWORD}).text

@@ -6,8 +6,8 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.urls import reverse
 
+from conversations.memory.stored import index
 from conversations.models import Assistant, AuditEntry, Conversation, Message
-from conversations.recall import index
 from conversations.services import conversations
 
 LIST = reverse("admin:conversations_conversation_changelist")

@@ -2,20 +2,20 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from conversations.admin.overview import figures
-from conversations.models import Message, Receipt
+from conversations.models import Message, PromptRecord
 from conversations.services import chat
+from conversations.templatetags.overview import figures
 
 
 def test_the_figures_cover_the_last_day(conversation, ask, django_assert_num_queries):
     old, *recent = [ask(conversation, "Hi", "Hello") for _ in range(6)]
     for seconds, reply in zip([99, 5, 1, 9, 2, 3], [old, *recent], strict=True):
-        Receipt.objects.filter(reply=reply).update(
+        PromptRecord.objects.filter(reply=reply).update(
             first_token_after=timedelta(seconds=seconds), prompt_tokens=100, reply_tokens=7
         )
     for code, reply in zip(["server", "timeout", "timeout", "empty"], [old, *recent], strict=False):
         Message.objects.filter(pk=reply.pk).update(status="failed", error_code=code)
-    for table in [Message, Receipt]:
+    for table in [Message, PromptRecord]:
         table.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(hours=25))
     first, *_ = [chat.send(conversation, "More") for _ in range(3)]
     Message.objects.filter(pk=first.pk).update(status="streaming")

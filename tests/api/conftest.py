@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from conversations.services import accounts
+from conversations.accounts import access
 
 
 class Api(Client):
@@ -15,7 +15,7 @@ class Api(Client):
 
 
 def api_for(user):
-    token = accounts.create_token(user, "test")
+    token = access.create_token(user, "test")
     return Api(headers={"Authorization": f"Bearer {token}"}, enforce_csrf_checks=True)
 
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from conversations.accounts import access
 from conversations.api import api as ninja_api
 from conversations.models import ApiToken
-from conversations.services import accounts
 from tests.api.conftest import Api, api_for
 
 ROUTES = [
@@ -40,10 +40,10 @@ def test_outsider_lists_nothing(conversation, outsider):
 
 
 def test_token_is_stored_hashed(user):
-    secret = accounts.create_token(user, "script")
+    secret = access.create_token(user, "script")
 
     assert secret not in str(list(ApiToken.objects.values()))
-    assert accounts.user_with_token(secret) == user
+    assert access.user_with_token(secret) == user
 
 
 def test_token_of_a_deactivated_user_stops_working(api, user):

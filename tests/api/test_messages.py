@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from conversations.api import messages, paging
+from conversations.api import messages, shapes
 from conversations.models import Message
 from conversations.replies.generation import answer_waiting
 from tests.support.scripted import Refuse, Say
@@ -82,7 +82,7 @@ def test_bad_message_is_refused(api, path, body):
 
 
 def test_newest_page_comes_first_in_reading_order(api, path, conversation, ask, monkeypatch):
-    monkeypatch.setattr(paging, "PAGE_SIZE", 3)
+    monkeypatch.setattr(shapes, "PAGE_SIZE", 3)
     ask(conversation, "Q1", "A1")
     ask(conversation, "Q2", "A2")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.api import paging
+from conversations.api import shapes
 from conversations.models import Conversation
 from conversations.services import conversations
 
@@ -41,7 +41,7 @@ def test_bad_options_name_the_cause(api, body, cause):
 
 
 def test_pages_cover_every_session_once(api, user, monkeypatch):
-    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
+    monkeypatch.setattr(shapes, "PAGE_SIZE", 2)
     moment = conversations.start(user).last_active_at
     for _ in range(4):
         conversations.start(user, last_active_at=moment)

@@ -1,6 +1,6 @@
 import json
 
-from conversations.recall import index
+from conversations.memory.stored import index
 from conversations.services import transfer
 from tests.api.conftest import api_for
 from tests.transfer.conftest import body_of, file_of, talk

@@ -1,13 +1,13 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from conversations.services import accounts
+from conversations.accounts import access
 
 
 def test_last_line_is_a_working_token(db, capsys):
     call_command("create_token", "newcomer", "--create-user")
 
-    user = accounts.user_with_token(capsys.readouterr().out.splitlines()[-1])
+    user = access.user_with_token(capsys.readouterr().out.splitlines()[-1])
     assert user.username == "newcomer"
     assert not user.has_usable_password()
 

@@ -5,8 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from conversations import expiry, tasks
-from conversations.models import Conversation, Receipt
+from conversations import tasks
+from conversations.erasure import purging
+from conversations.models import Conversation, PromptRecord
 from conversations.services import chat, conversations
 
 
@@ -27,7 +28,7 @@ def test_only_idle_conversations_go(user, conversation, ask):
 
     assert "Deleted 1 conversation and 2 messages" in expire("--older-than", "12h")
     assert list(Conversation.objects.all()) == [recent]
-    assert not Receipt.objects.exists()
+    assert not PromptRecord.objects.exists()
 
 
 def test_dry_run_deletes_nothing(conversation):
@@ -38,7 +39,7 @@ def test_dry_run_deletes_nothing(conversation):
 
 
 def test_one_user_in_several_batches(user, outsider, monkeypatch):
-    monkeypatch.setattr(expiry, "CONVERSATIONS_PER_BATCH", 2)
+    monkeypatch.setattr(purging, "CONVERSATIONS_PER_BATCH", 2)
     for owner in [user] * 5 + [outsider]:
         idle(conversations.start(owner), days=2)
 

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations.finance.money import Money, Unclear, currency_of, parse_amount, split
+from conversations.finance.currencies import currency_of
+from conversations.finance.money import Money, parse_amount, split
+from conversations.finance.spelling import Unclear
 
 
 def parse_money(text, known=""):

@@ -1,8 +1,8 @@
 import pytest
 
-from conversations.llm.endpoint import Endpoint, api_url
+from conversations.inference.clients import _hosted
+from conversations.llm.client import Endpoint, api_url
 from conversations.llm.providers import PROVIDERS
-from conversations.model_server import _hosted
 
 KEY = "sk-test-0123456789abcdef"
 HOSTED = list(PROVIDERS)

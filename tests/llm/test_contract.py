@@ -9,6 +9,7 @@ from email.utils import formatdate
 import pytest
 from pydantic import BaseModel, Field
 
+from conversations.inference.clients import chat_client
 from conversations.llm import errors
 from conversations.llm.messages import (
     Call,
@@ -20,7 +21,6 @@ from conversations.llm.messages import (
     ToolSpec,
 )
 from conversations.llm.ollama import local_name
-from conversations.model_server import chat_client
 from tests.llm.conftest import ALL, HOSTED, KEY
 from tests.support.ollama import CHAT_MODEL
 from tests.support.scripted import Refuse, Say, calling, thinking

@@ -5,10 +5,10 @@ import json
 import huggingface_hub
 import pytest
 
+from conversations.inference.clients import ollama_client
 from conversations.llm import chat_formats, stand_ins
 from conversations.llm.downloads import DownloadFailed, download
 from conversations.llm.ollama import local_name
-from conversations.model_server import ollama_client
 from tests.support.scripted import Handler
 
 FILES = {

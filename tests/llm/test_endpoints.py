@@ -1,8 +1,8 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from advisor_site.endpoints import chat_endpoint, embed_endpoint
-from conversations.llm.endpoint import Endpoint, api_url
+from advisor_site.environment import chat_endpoint, embed_endpoint
+from conversations.llm.client import Endpoint, api_url
 from tests.llm.conftest import KEY
 
 

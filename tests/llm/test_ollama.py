@@ -5,10 +5,10 @@ from uuid import uuid4
 
 import pytest
 
+from conversations.inference.clients import ollama_client
 from conversations.llm.errors import Silent
 from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec
 from conversations.llm.ollama import Ollama, local_name, server_url
-from conversations.model_server import ollama_client
 from tests.support.ollama import CHAT_MODEL
 from tests.support.scripted import Say
 

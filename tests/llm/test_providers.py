@@ -9,11 +9,11 @@ from django.core import serializers
 
 from advisor_site.stack import diagnosis
 from advisor_site.stack.ollama import LocalOllama, configured_ollama
-from conversations.llm.endpoint import Endpoint, api_url
+from conversations.inference.embedding import embed, normalised
+from conversations.inference.preparation import Preparer
+from conversations.llm.client import Endpoint, api_url
 from conversations.llm.ollama import local_name
-from conversations.models import Message, ModelStatus, Receipt
-from conversations.preparation import Preparer
-from conversations.recall.embedding import embed, normalised
+from conversations.models import Message, ModelStatus, PromptRecord
 from conversations.replies.writer import ReplyWriter
 from conversations.services import conversations
 from tests.llm.conftest import ALL, HOSTED, KEY
@@ -69,7 +69,7 @@ def test_an_echoed_key_goes_no_further(conversation, ask, use, client, caplog, p
 
     client.force_login(conversation.owner)
     page = client.get(conversation.get_absolute_url()).text
-    stored = serializers.serialize("json", [*Message.objects.all(), *Receipt.objects.all()])
+    stored = serializers.serialize("json", [*Message.objects.all(), *PromptRecord.objects.all()])
     assert KEY[:10] not in page + stored + caplog.text
 
 

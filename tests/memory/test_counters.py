@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from conversations.memory.counters import by_characters, by_words, cautious, counter_named
+from conversations.memory.budget import by_characters, by_words, cautious, counter_named
 
 # With the real counts of SmolLM2's tokenizer, which is dear outside English.
 SAMPLES = [

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from conversations.llm.messages import ChatMessage
 from conversations.memory import Budget, Layered, Past, QuestionTooLong, Situation, Turn
 from conversations.memory.notes import Excerpt, Fact, Summary
-from conversations.memory.past import Step
+from conversations.memory.policy import Step
 from conversations.memory.prompt import CUT_MARK
 
 DAY = date(2026, 3, 9)

@@ -4,10 +4,11 @@ import pytest
 from django.utils import timezone
 
 from conversations import tasks
+from conversations.erasure import purging
 from conversations.models import Message, ModelStatus
 from conversations.replies import lifecycle
 from conversations.replies.generation import answer_waiting
-from conversations.services import chat, conversations
+from conversations.services import chat
 from tests.support.scripted import Say, thinking
 from tests.support.stack import eventually
 from tests.support.worker import in_background, once_saved, together
@@ -55,7 +56,7 @@ def test_deleting_a_conversation_mid_reply_ends_the_call(conversation, model):
 
     with in_background():
         once_saved(reply, content="Half")
-        conversations.delete(conversation)
+        purging.delete_conversation(conversation)
         assert model.hung_up.wait(10)
 
     assert not Message.objects.exists()
@@ -81,7 +82,7 @@ def test_double_click_sends_once(conversation):
 
 def test_sweep_fails_an_abandoned_reply_and_its_worker_cannot_write_again(conversation):
     chat.send(conversation, "Hello")
-    reply = lifecycle.claim_next()
+    reply = lifecycle.take_next()
     lifecycle.write(reply, content="Half")
     tasks.sweep()
     assert Message.objects.get(pk=reply.pk).status == "streaming"
@@ -89,7 +90,7 @@ def test_sweep_fails_an_abandoned_reply_and_its_worker_cannot_write_again(conver
     Message.objects.update(heartbeat_at=timezone.now() - lifecycle.LEASE)
     tasks.sweep()
 
-    with pytest.raises(lifecycle.ClaimLost):
+    with pytest.raises(lifecycle.LeaseLost):
         lifecycle.write(reply, content="Half and more")
     reply.refresh_from_db()
     assert (reply.status, reply.error_code, reply.content) == ("failed", "interrupted", "Half")

@@ -12,13 +12,13 @@ def test_a_thread_brings_no_connection_to_the_claiming_lock(
     transactional_db, conversation, model, monkeypatch
 ):
     """Or those who wait for the lock could leave none for the one who has it."""
-    claim_next, held = lifecycle.claim_next, []
+    claim_next, held = lifecycle.take_next, []
 
     def watched():
         held.append(connection.connection)
         return claim_next()
 
-    monkeypatch.setattr(lifecycle, "claim_next", watched)
+    monkeypatch.setattr(lifecycle, "take_next", watched)
     chat.send(conversation, "Hello")
 
     generation.answer_waiting()

@@ -9,7 +9,7 @@ def queue(user, count=1):
 
 
 def serve_one():
-    reply = lifecycle.claim_next()
+    reply = lifecycle.take_next()
     lifecycle.finish(reply, cut_short=False)
     return reply.conversation.owner
 
@@ -25,7 +25,7 @@ def test_a_user_whose_reply_is_being_written_does_not_go_to_the_back(user, outsi
     queue(user, 10)
     for _ in range(9):
         serve_one()
-    lifecycle.claim_next()
+    lifecycle.take_next()
     queue(outsider, 10)
     queue(user)
     assert [serve_one() for _ in range(3)] == [outsider, outsider, user]
@@ -54,6 +54,6 @@ def test_a_waiting_user_sees_their_place(user, outsider, client):
 def test_workers_that_claim_together_keep_to_the_limit(transactional_db, user, settings):
     settings.ADVISOR_MODEL_CALLS = 3
     queue(user, 10)
-    claimed = together(*[lifecycle.claim_next] * 10)
+    claimed = together(*[lifecycle.take_next] * 10)
     assert len({reply.pk for reply in claimed if reply}) == 3
     assert Message.objects.filter(status="streaming").count() == 3

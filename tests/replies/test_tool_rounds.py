@@ -5,7 +5,7 @@ from pydantic import Field
 
 from conversations.memory import MessageWindow
 from conversations.models import Assistant, ModelStatus, ToolCall
-from conversations.replies import generation, lifecycle, receipts, tool_rounds
+from conversations.replies import generation, lifecycle, prompt_records, tool_use
 from conversations.services import chat, conversations
 from conversations.tools.registry import TOOLS
 from conversations.tools.tool import Arguments, Tool, ToolError, spec_of
@@ -69,7 +69,7 @@ def test_calls_are_answered_stored_and_accounted_for(ask, conversation, model, c
     assert call["tool_calls"][0]["id"] == result["tool_call_id"]
     assert (call["content"], result["content"], result["tool_name"]) == ("", "c", "echo")
 
-    prompt = receipts.read(reply.receipt).prompt
+    prompt = prompt_records.read(reply.receipt).prompt
     assert [(m.role, m.content) for m in prompt.messages()] == model.last_prompt()
     assert prompt.tools == (spec_of(Echo),)
     assert {"tools", "rounds"} <= reply.receipt.layer_tokens.keys()
@@ -110,7 +110,7 @@ def test_nul_and_markers_in_an_argument_do_no_harm(ask, conversation, model):
 
 @pytest.mark.parametrize(
     ("texts", "calls"),
-    [(["again"] * 9, 1), (["refuse", "crash", "never"], 2), ("abcdefg", tool_rounds.MAX_ROUNDS)],
+    [(["again"] * 9, 1), (["refuse", "crash", "never"], 2), ("abcdefg", tool_use.MAX_ROUNDS)],
 )
 def test_calls_that_lead_nowhere_end_the_tools_and_not_the_reply(
     ask, conversation, model, texts, calls
@@ -139,7 +139,7 @@ def test_a_huge_result_is_capped_and_the_question_stays(ask, conversation, model
     reply = ask(conversation, "List them", echo("row 1,234.50", times=2000), "Many.")
     assert reply.status == "done"
     assert model.last_prompt()[-3][1].endswith("List them")
-    assert model.last_prompt()[-1][1].endswith("row 1,234.50" + tool_rounds.CUT_NOTE)
+    assert model.last_prompt()[-1][1].endswith("row 1,234.50" + tool_use.CUT_NOTE)
     assert reply.receipt.estimated_tokens < context
 
 
@@ -158,7 +158,7 @@ def test_a_crash_between_a_call_and_its_result_leaves_neither(
         raise SystemExit
 
     with monkeypatch.context() as patched:
-        patched.setattr(tool_rounds, "_capped", die)
+        patched.setattr(tool_use, "_capped", die)
         with pytest.raises(SystemExit):
             ask(conversation, "Go", echo("a"))
     monkeypatch.setattr(lifecycle, "LEASE", -lifecycle.LEASE)

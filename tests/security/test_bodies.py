@@ -7,8 +7,8 @@ from httpx import ASGITransport, AsyncClient
 
 from advisor_site.asgi import application
 from advisor_site.body_limits import MAX_BYTES, MEGABYTE
+from conversations.accounts import access
 from conversations.models import Message
-from conversations.services import accounts
 from tests.api.conftest import api_for
 from tests.transfer.conftest import file_of, talk
 
@@ -40,7 +40,7 @@ def upload(path, megabytes, headers=(), *, declared):
 def credentials(user, client):
     client.force_login(user)
     return {
-        "Authorization": f"Bearer {accounts.create_token(user, 'test')}",
+        "Authorization": f"Bearer {access.create_token(user, 'test')}",
         "Cookie": f"sessionid={client.session.session_key}; csrftoken={'a' * 32}",
         "X-CSRFToken": "a" * 32,
     }

@@ -6,9 +6,10 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
+from conversations.erasure import purging
+from conversations.errors import Conflict, TooFast
 from conversations.models import Conversation, Message
-from conversations.services import chat, conversations, rate_limit
-from conversations.services.errors import Conflict, TooFast
+from conversations.services import chat, conversations
 from tests.api.conftest import api_for
 from tests.transfer.conftest import file_of, talk
 
@@ -30,7 +31,7 @@ def test_the_limit_slides_and_outlasts_deletion(user, outsider, conversation, ad
     chat.send(conversation, "One")
     advance(20)
     chat.send(conversation, "Two")
-    conversations.delete(conversation)
+    purging.delete_conversation(conversation)
     another = conversations.start(user)
 
     with pytest.raises(TooFast, match=r"2 messages a minute\. Try again in 40 seconds"):
@@ -78,7 +79,7 @@ def test_repeats_refusals_and_imports_are_free(user, conversation):
 def test_waiting_messages_are_bounded_unless_the_limit_is_off(
     conversation, outsider, settings, monkeypatch
 ):
-    monkeypatch.setattr(rate_limit, "MAX_WAITING", 1)
+    monkeypatch.setattr(chat, "MAX_WAITING", 1)
     chat.stop(chat.send(conversation, "One"))
     settings.ADVISOR_RATE_LIMIT = 60
     chat.send(conversation, "Two")

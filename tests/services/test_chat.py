@@ -4,13 +4,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from conversations.errors import Refused
 from conversations.memory import parse_policy
+from conversations.memory.stored import index
 from conversations.models import Message, ModelStatus, Passage
-from conversations.recall import index
-from conversations.replies import lifecycle, receipts
+from conversations.replies import lifecycle, prompt_records
 from conversations.replies.generation import answer_waiting
 from conversations.services import chat, conversations
-from conversations.services.errors import Refused
 from tests.support.scripted import Refuse, Say
 
 
@@ -89,7 +89,7 @@ def test_a_regenerate_that_comes_to_nothing_leaves_the_good_reply(conversation, 
         if fault == "stopped":
             chat.stop(attempt)
         elif fault == "abandoned":
-            lifecycle.claim_next()
+            lifecycle.take_next()
             Message.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
             lifecycle.fail_abandoned()
         else:
@@ -125,7 +125,7 @@ def test_continue_is_sent_with_all_that_it_continues(conversation, ask, model, m
 
     sent = ["Plan?", "One", chat.CONTINUE, "Two", chat.CONTINUE]
     assert [text for _, text in model.last_prompt()[1:]] == sent
-    assert [m.content for m in receipts.read(reply.receipt).prompt.messages()[1:]] == sent
+    assert [m.content for m in prompt_records.read(reply.receipt).prompt.messages()[1:]] == sent
 
 
 def test_continue_shortens_what_the_context_cannot_hold(conversation, ask, model):

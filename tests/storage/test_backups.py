@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from advisor_site.storage import backups
-from conversations.models import Pulse
+from conversations.models import WorkerHeartbeat
 from tests.storage.steps import as_if_long_stopped, recalls_the_loan, refusal, sql, tell_of_the_loan
 from tests.support.stack import Stack, send, start_conversation
 
@@ -74,7 +74,7 @@ def test_a_backup_from_a_newer_version_is_refused(transactional_db, tmp_path):
 
 
 def test_nothing_is_restored_under_a_running_advisor(backup):
-    Pulse.beat()
+    WorkerHeartbeat.beat()
     with pytest.raises(CommandError, match="Stop it"):
         call_command("restore", backup, yes=True)
 

@@ -44,7 +44,7 @@ def fill(conversation, turns):
             turn=turn,
             role=role,
             content=f"Turn {turn} here. " + "Plain words fill this line. " * 20,
-            mined=True,
+            read_for_facts=True,
         )
         for turn in range(first, first + turns)
         for role in ["user", "assistant"]

@@ -7,10 +7,10 @@ import subprocess
 import pytest
 from platformdirs import user_cache_path
 
+from conversations.inference.preparation import CHAT_STARTER, EMBED_STARTER
 from conversations.llm.downloads import download
 from conversations.llm.errors import ModelMissing
 from conversations.llm.ollama import Ollama
-from conversations.preparation import CHAT_STARTER, EMBED_STARTER
 from tests.support.stack import eventually, free_port, without_registry
 
 CHAT_MODEL = CHAT_STARTER

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from conversations.errors import Refused
 from conversations.models import Conversation, Message
-from conversations.services.errors import Refused
 from tests.transfer.conftest import file_of, imported, talk, texts_in
 
 

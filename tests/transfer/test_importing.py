@@ -3,11 +3,14 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from conversations.erasure import derived
+from conversations.features.expenses import claims
+from conversations.features.expenses.models import Claim
 from conversations.memory import TokenWindow
-from conversations.models import Claim, Conversation, Fact, Message, Profile, Receipt
-from conversations.recall import forgetting, index
+from conversations.memory.stored import index
+from conversations.models import Conversation, Fact, Message, Profile, PromptRecord
 from conversations.replies import generation
-from conversations.services import chat, claims, conversations, memory
+from conversations.services import chat, conversations, memory
 from tests.transfer.conftest import exported, file_of, imported, talk, texts_in
 
 
@@ -34,7 +37,7 @@ def history(user, conversation, ask):
     generation.answer_waiting()
     failed = ask(conversation, "My secret is 77, and I have a dog")
     remember(failed, "pet", "a dog")
-    forgetting.forget_facts(Fact.objects.filter(pk=remember(failed, "secret", "77").pk))
+    derived.forget_facts(Fact.objects.filter(pk=remember(failed, "secret", "77").pk))
     Message.objects.filter(pk=failed.pk).update(
         status="failed", error="Down", error_code="down", reasoning="Hm", cut_short=True
     )
@@ -58,7 +61,7 @@ def test_export_then_import_loses_nothing(history, user, outsider):
     assert rows(outsider) == rows(user)
     assert without_ids(exported(outsider)) == without_ids(history)
     assert not user.conversations.filter(pk__in=ids).exists()
-    assert not Message.objects.owned_by(outsider).filter(mined=False).exists()
+    assert not Message.objects.owned_by(outsider).filter(read_for_facts=False).exists()
 
 
 def test_a_temporary_conversation_is_not_exported(user, conversation, ask):
@@ -93,7 +96,7 @@ def test_later_export_brings_only_what_has_changed(user, outsider, conversation,
     chat.retry(reply)
     generation.answer_waiting()
     ask(conversation, "Three")
-    forgetting.forget_facts(secret.versions())
+    derived.forget_facts(secret.versions())
 
     assert imported(outsider, exported(user)) == ids
     assert without_ids(exported(outsider)) == without_ids(exported(user))
@@ -102,9 +105,9 @@ def test_later_export_brings_only_what_has_changed(user, outsider, conversation,
 def test_later_export_forgets_a_second_fact_of_one_message(user, outsider, conversation, ask):
     reply = ask(conversation, "My secret is 77, I have a dog, and I rent")
     secret, pet, _ = (remember(reply, subject, "x") for subject in ["secret", "pet", "home"])
-    forgetting.forget_facts(secret.versions())
+    derived.forget_facts(secret.versions())
     imported(outsider, exported(user))
-    forgetting.forget_facts(Fact.objects.filter(pk=pet.pk))
+    derived.forget_facts(Fact.objects.filter(pk=pet.pk))
 
     imported(outsider, exported(user))
 
@@ -114,7 +117,7 @@ def test_later_export_forgets_a_second_fact_of_one_message(user, outsider, conve
 def test_a_turn_forgotten_by_an_import_leaves_no_copies(user, conversation, ask):
     reply = ask(conversation, "My secret taxi")
     claims.open_draft(conversation).filled_by.add(reply)
-    Receipt.objects.update(open_work="Draft claim: secret taxi")
+    PromptRecord.objects.update(feature_notes="Draft claim: secret taxi")
     file = exported(user)
     for message in file["conversations"][0]["messages"]:
         message["forgotten"] = True
@@ -122,17 +125,17 @@ def test_a_turn_forgotten_by_an_import_leaves_no_copies(user, conversation, ask)
     imported(user, file)
 
     assert not Claim.objects.exists()
-    assert Receipt.objects.get().open_work == ""
+    assert PromptRecord.objects.get().feature_notes == ""
 
 
 def test_a_second_copy_brings_back_no_fact_of_a_forgotten_turn(user, conversation, ask):
     reply = ask(conversation, "My secret is 77, and I have a dog")
     remember(reply, "pet", "a dog")
-    forgetting.forget_facts(Fact.objects.filter(pk=remember(reply, "secret", "77").pk))
+    derived.forget_facts(Fact.objects.filter(pk=remember(reply, "secret", "77").pk))
     file = exported(user)
     file["conversations"][0]["messages"].append({"role": "user", "content": "There"})
     ask(conversation, "Here")
-    forgetting.forget_facts(Fact.objects.all())
+    derived.forget_facts(Fact.objects.all())
 
     imported(user, file)
 
@@ -145,7 +148,7 @@ def test_older_export_undoes_no_forgetting_or_deleting(user, conversation, ask):
     ask(conversation, "Delete me")
     ask(conversation, "Keep me")
     older = exported(user)
-    forgetting.forget_facts(Fact.objects.all())
+    derived.forget_facts(Fact.objects.all())
     conversation.messages.filter(turn=2).delete()
     newer = exported(user)
 
@@ -159,7 +162,7 @@ def test_conversations_that_went_different_ways_are_both_kept(user, conversation
     file = exported(user)
     file["conversations"][0]["messages"].append({"role": "user", "content": "There"})
     ask(conversation, "Here", "Yes")
-    forgetting.forget_facts(Fact.objects.all())
+    derived.forget_facts(Fact.objects.all())
 
     (copy,) = imported(user, file)
 

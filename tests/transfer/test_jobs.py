@@ -10,11 +10,12 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from conversations.erasure import forgetting, purging
+from conversations.errors import Refused
+from conversations.memory.stored import index
 from conversations.models import Conversation, Fact, ImportJob, Message, Passage, Upload
-from conversations.recall import index
-from conversations.services import accounts, conversations, memory, search, transfer
-from conversations.services.errors import Refused
-from conversations.transfer import importing, staging
+from conversations.services import conversations, search, transfer
+from conversations.transfer import importing, storing
 from tests.support.services import ON_POSTGRES
 from tests.transfer.conftest import exported, file_of, imported, talk, texts_in
 
@@ -36,9 +37,9 @@ def crash():
 @pytest.fixture
 def midway(monkeypatch):
     """Have each action done in a later attempt, right after that attempt's second batch."""
-    monkeypatch.setattr(staging, "ROWS_PER_BATCH", 2)
+    monkeypatch.setattr(storing, "ROWS_PER_BATCH", 2)
     monkeypatch.setattr(transfer, "AT_ONCE_BYTES", 0)
-    flush, actions, batches = staging.Stage.flush, [], []
+    flush, actions, batches = storing.Stage.flush, [], []
 
     def flush_and_act(stage):
         flush(stage)
@@ -46,7 +47,7 @@ def midway(monkeypatch):
         if actions and batches.count(stage) == 2:
             actions.pop(0)()
 
-    monkeypatch.setattr(staging.Stage, "flush", flush_and_act)
+    monkeypatch.setattr(storing.Stage, "flush", flush_and_act)
     return lambda *more: actions.extend(more)
 
 
@@ -148,7 +149,7 @@ def test_a_caller_can_send_the_file_again_after_a_crash(user, midway):
 
 
 @pytest.mark.parametrize(
-    "action", [transfer.cancel_import, memory.forget_everything, accounts.delete_account]
+    "action", [transfer.cancel_import, forgetting.forget_everything, purging.delete_account]
 )
 def test_it_can_be_called_off(user, midway, action):
     midway(lambda: action(user))
@@ -185,7 +186,7 @@ def test_a_turn_forgotten_meanwhile_is_forgotten_in_its_copy(user, conversation,
     file = exported(user)
     file["conversations"][0]["messages"].append({"role": "user", "content": "There"})
     ask(conversation, "Here")
-    midway(lambda: memory.forget_fact(user.facts.get()))
+    midway(lambda: forgetting.forget_fact(user.facts.get()))
 
     imported(user, file)
 
@@ -220,7 +221,7 @@ class TestFullDisk:
         assert transfer.latest_import(user).outcome == importing.DISK_FULL
 
     def test_room_is_left_for_others(self, user, midway, monkeypatch):
-        monkeypatch.setattr(staging, "SPARE_BYTES", shutil.disk_usage("/").total * 1000)
+        monkeypatch.setattr(storing, "SPARE_BYTES", shutil.disk_usage("/").total * 1000)
 
         with pytest.raises(Refused, match="disk is full"):
             imported(user, FILE)

@@ -8,22 +8,18 @@ from django.contrib.auth.models import Group, Permission, User
 from django.test import Client
 from django.utils import timezone
 
-from conversations.background.chores import do_chores
-from conversations.finance.calculators import CALCULATORS
+from conversations.accounts import access, time_zones
+from conversations.erasure import forgetting
+from conversations.features.calculators import calculations
+from conversations.features.calculators.kinds import CALCULATORS
+from conversations.features.expenses import claims
+from conversations.features.expenses.models import ExpensePolicy
 from conversations.memory import MessageWindow, TokenWindow
-from conversations.models import Assistant, ExpensePolicy, Invitation, ModelStatus, Pulse, Setback
-from conversations.recall import index
+from conversations.memory.stored import index
+from conversations.memory.stored.chores import do_chores
+from conversations.models import Assistant, Backoff, Invitation, ModelStatus, WorkerHeartbeat
 from conversations.replies import generation
-from conversations.services import (
-    accounts,
-    calculations,
-    chat,
-    claims,
-    conversations,
-    memory,
-    time_zones,
-    transfer,
-)
+from conversations.services import chat, conversations, memory, transfer
 from tests.support import chores
 from tests.support.scripted import Refuse, Say, calling, thinking
 from tests.transfer.conftest import file_of, talk
@@ -73,7 +69,7 @@ def fill(model):
     _import(bo)
     index.catch_up()
     chat.send(conversations.start(bo), "This one is still waiting.")
-    return accounts.create_token(ada, "Laptop")
+    return access.create_token(ada, "Laptop")
 
 
 def _take_notes(request):
@@ -92,14 +88,14 @@ def _administer(ada, bo):
         slug="coach", name="Coach", system_prompt="Be brief.", openers="Hi", tools=["loan_payment"]
     )
     ExpensePolicy.objects.update(max_age_days=120)
-    accounts.issue(Invitation(note="For Cy"))
+    access.issue(Invitation(note="For Cy"))
     time_zones.choose(ada, "Asia/Shanghai")
     browser = Client()
     browser.post("/login", {"username": "mallory", "password": "guess"})
     browser.post("/login", {"username": "ada", "password": PASSWORD})
     browser.get(f"/admin/conversations/conversation/{conversations.start(bo).pk}/transcript/")
-    Pulse.objects.create(pk=1, at=timezone.now() - timedelta(hours=1))
-    Setback.record("embed:retired")
+    WorkerHeartbeat.objects.create(pk=1, at=timezone.now() - timedelta(hours=1))
+    Backoff.record("embed:retired")
     ModelStatus.objects.create(name="retired", state="unavailable", detail="It was not found.")
 
 
@@ -113,7 +109,7 @@ def _remember(user, ask):
     ask(long, "Go on")
     do_chores()
     memory.pin_fact(user.facts.current().get(subject="rent"), True)
-    memory.forget_fact(user.facts.get(subject="savings"))
+    forgetting.forget_fact(user.facts.get(subject="savings"))
     goal = memory.add_fact(user, conversation.assistant, "Goal", "A cottage")
     memory.edit_fact(goal, "A cottage by the sea")
     ask(conversations.start(user), "Where is our narrowboat moored?")

@@ -5,7 +5,7 @@ import io
 import json
 import pkgutil
 
-from django.core.management import call_command, load_command_class
+from django.core.management import call_command, get_commands, load_command_class
 from django.test import Client
 
 from tests.transfer.conftest import body_of
@@ -14,7 +14,7 @@ from tests.transfer.conftest import body_of
 def rows():
     """The fields of every row, by model and primary key."""
     dump = io.StringIO()
-    rebuilt = ["conversations.passage", "conversations.pulse"]
+    rebuilt = ["conversations.passage", "conversations.workerheartbeat"]
     call_command("dumpdata", all=True, exclude=rebuilt, stdout=dump)
     return {f"{row['model']} {row['pk']}": row["fields"] for row in json.loads(dump.getvalue())}
 
@@ -32,7 +32,7 @@ def operations():
 
 def arguments_of(command):
     """Each flag and positional argument, and whether it is required."""
-    parser = load_command_class("conversations", command).create_parser("advisor", command)
+    parser = load_command_class(get_commands()[command], command).create_parser("advisor", command)
     return {
         name: action.required
         for action in parser._actions

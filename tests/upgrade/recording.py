@@ -1,6 +1,5 @@
 """Writing down what a release stores and offers. `record` runs this on that release's code."""
 
-import inspect
 import json
 import pkgutil
 import re
@@ -15,11 +14,12 @@ from django.core.management import get_commands
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from conversations import memory, services
-from conversations.models import Claim, Message
+from conversations.features.expenses.models import Claim
+from conversations.models import Message
 from tests.support.scripted import ScriptedModel
 from tests.upgrade import filling, looking
 
+PACKAGES = ["advisor_site", "conversations"]
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -37,7 +37,7 @@ def contents(folder):
 
 def interface(folder):
     settings.OLLAMA_URL = "unset://"
-    commands = [name for name, app in get_commands().items() if app == "conversations"]
+    commands = [name for name, app in get_commands().items() if app in PACKAGES]
     examples = [
         example
         for page in sorted(DOCS.glob("*.md"))
@@ -50,8 +50,8 @@ def interface(folder):
         "commands": {name: looking.arguments_of(name) for name in sorted(commands)},
         "settings": sorted(set(re.findall(r"`([A-Z]+_[A-Z_]+)`", table)) - {"OLLAMA_KEEP_ALIVE"}),
         "examples": examples,
-        "names": {name: looking.parameters_of(name) for name in sorted(set(_names(examples)))},
     }
+    _write(folder, "names", {name: looking.parameters_of(name) for name in _names()})
     _write(folder, "interface", offered)
 
 
@@ -99,15 +99,16 @@ def _pages():
     return [(path, browser.get(path).status_code) for path in sorted([*paths, "/admin/"])]
 
 
-def _names(examples):
-    """What the docs import, the memory package, and what a user can do."""
-    for module, names in re.findall(r"from (conversations\S*) import (.*)", "".join(examples)):
-        yield from (f"{module}:{name}" for name in names.split(", "))
-    yield from (f"{memory.__name__}:{name}" for name in memory.__all__)
-    for found in pkgutil.iter_modules(services.__path__, f"{services.__name__}."):
-        for name, value in inspect.getmembers(import_module(found.name), inspect.isfunction):
-            if value.__module__ == found.name and not name.startswith("_"):
-                yield f"{found.name}:{name}"
+def _names():
+    """Every module, and each function and class that it defines."""
+    for package in map(import_module, PACKAGES):
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if ".migrations" not in found.name and not found.name.endswith("__main__"):
+                yield found.name
+                for name, value in vars(import_module(found.name)).items():
+                    is_own = getattr(value, "__module__", "") == found.name
+                    if (is_own or found.ispkg) and callable(value) and not name.startswith("_"):
+                        yield f"{found.name}:{name}"
 
 
 def _write(folder, name, value):

@@ -1,9 +1,11 @@
 """What each release stored opens whole."""
 
+import re
+
 from django.contrib.auth.models import User
 
+from conversations.memory.stored import index
 from conversations.models import Conversation, Message
-from conversations.recall import index
 from conversations.replies import generation
 from conversations.services import chat, conversations
 from tests.transfer.conftest import exported, imported
@@ -16,6 +18,15 @@ MAY_CHANGE = {
     "conversations.assistant 2": {"system_prompt"},
     "conversations.message ": {"indexed"},
 }
+RENAMED = {
+    "allowance": "ratecounter",
+    "lap": "queue_round",
+    "mined": "read_for_facts",
+    "open_work": "feature_notes",
+    "pulse": "workerheartbeat",
+    "receipt": "promptrecord",
+    "setback": "backoff",
+}
 
 
 def lasting(rows):
@@ -26,13 +37,24 @@ def lasting(rows):
     return {key: fields_of(key) for key in rows}
 
 
+def as_named_today(rows):
+    def renamed(text):
+        return re.sub(r"\w+", lambda word: RENAMED.get(word[0], word[0]), text)
+
+    today = {renamed(key): {renamed(n): v for n, v in row.items()} for key, row in rows.items()}
+    for key, row in today.items():
+        if key.startswith("contenttypes."):
+            row["model"] = renamed(row["model"])
+    return today
+
+
 def kept_for_good(file):
     return [entry for entry in file["conversations"] if not entry["temporary"]]
 
 
 def test_the_database_keeps_every_row_and_goes_on_working(upgraded, recorded, client, model, ask):
-    rows = lasting(recorded("rows"))
-    assert as_far_as(rows, looking.rows()) == rows
+    rows = lasting(as_named_today(recorded("rows")))
+    assert as_far_as(rows, lasting(looking.rows())) == rows
 
     token, answers = recorded("api")["token"], recorded("api")["answers"]
     index.catch_up()

@@ -2,12 +2,22 @@
 
 import os
 import runpy
+from dataclasses import replace
+from importlib import import_module
 from unittest import mock
 
 import pytest
 from django.contrib.auth.models import User
 
 import advisor_site.settings
+from advisor_site.celery import app
+from conversations.memory import Prompt
+from conversations.memory.stored import index
+from conversations.models import Assistant
+from conversations.moved import MEMBERS
+from conversations.services import conversations
+from conversations.tools.registry import TOOLS
+from conversations.tools.tool import Tool
 from tests.upgrade import looking
 
 # For each setting, a value that is not its default. None of these addresses is called.
@@ -46,6 +56,8 @@ SAMPLES = {
     "OLLAMA_NUM_PARALLEL": "3",
     "REDIS_URL": "redis://broker.invalid",
 }
+# It held an import's rows for one long transaction, which imports no longer use.
+WITHDRAWN = {"conversations.transfer.importing:Batch"}
 
 
 @pytest.fixture
@@ -94,13 +106,58 @@ def test_python_examples(offered):
         exec(example, {"__name__": __name__})
 
 
-def test_python_names(offered):
-    for name, then in offered["names"].items():
+def test_python_names(offered, recorded):
+    renamed = {old: new for names in MEMBERS.values() for old, new in names.items()}
+    for name, then in (recorded("names") | offered.get("names", {})).items():
+        if name in WITHDRAWN:
+            continue
         now = looking.parameters_of(name)
         if then:
-            assert now["positional"][: len(then["positional"])] == then["positional"], name
-            assert then["required"].keys() <= now["required"].keys(), name
-            assert required(now["required"]) <= required(then["required"]), name
+            today = {old: renamed[old] for old in renamed.keys() - now["required"].keys()}
+            positional = [today.get(each, each) for each in then["positional"]]
+            wanted = {today.get(each, each): value for each, value in then["required"].items()}
+            assert now["positional"][: len(positional)] == positional, name
+            assert wanted.keys() <= now["required"].keys(), name
+            assert required(now["required"]) <= required(wanted), name
+
+
+def test_a_moved_module_is_the_same_module():
+    assert import_module("conversations.recall.index") is index
+
+
+def test_renamed_arguments_and_fields(conversation):
+    prompt = replace(Prompt("", "", open_work="A draft"), open_work="Another")
+    assert (prompt.open_work, prompt.feature_notes) == ("Another", "Another")
+
+    message = conversation.messages.create(turn=1, role="user", mined=True)
+    assert conversation.messages.filter(mined=True).update(lap=3) == 1
+    message.refresh_from_db()
+    assert (message.read_for_facts, message.queue_round, message.lap) == (True, 3, 3)
+
+
+def test_a_tool_that_brings_its_own_note(conversation, ask, model, monkeypatch):
+    class Noting(Tool):
+        """Does nothing."""
+
+        tool_name = "noting"
+
+        @staticmethod
+        def open_work(conversation, today):
+            return "A note of its own"
+
+    monkeypatch.setitem(TOOLS, "noting", Noting)
+    Assistant.objects.update(tools=["noting"])
+
+    ask(conversations.start(conversation.owner), "Hello")
+
+    assert "A note of its own" in str(model.last_prompt())
+
+
+def test_tasks_keep_their_names():
+    names = "answer chores warm warm_new index tidy sweep expire".split()  # noqa: SIM905
+    app.loader.import_default_modules()
+
+    assert {f"conversations.tasks.{name}" for name in names} <= app.tasks.keys()
 
 
 def required(arguments):

@@ -1,7 +1,7 @@
 import pytest
 
+from conversations.memory.stored import facts
 from conversations.models import Message
-from conversations.recall import facts
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def tell(conversation, ask):
     def tell(subject, value):
         text = f"My {subject} is {value}"
         question = conversation.messages.get(turn=ask(conversation, text).turn, role="user")
-        conversation.messages.update(mined=True)
+        conversation.messages.update(read_for_facts=True)
         question.facts.all().delete()  # Whatever code has read in it.
         whose = conversation.owner_id, conversation.assistant_id
         return facts.state(*whose, subject, value, source=question, quote=text)

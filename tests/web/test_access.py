@@ -2,24 +2,19 @@
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, reverse
+from django.urls import reverse
 
-from conversations.finance.loan import LoanPayment
-from conversations.models import Calculation, Claim, Conversation, Fact, Message, Profile
-from conversations.services import calculations, claims
+from conversations.features.calculators import calculations
+from conversations.features.calculators.kinds.loan import LoanPayment
+from conversations.features.calculators.models import Calculation
+from conversations.features.expenses import claims
+from conversations.features.expenses.models import Claim
+from conversations.models import Conversation, Fact, Message, Profile
 from conversations.web import urls
+from tests.support.routes import routes
 
-
-def routes(patterns, inherited=()):
-    for entry in patterns:
-        parameters = (*inherited, *entry.pattern.converters)
-        if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, parameters)
-        else:
-            yield entry.name, parameters
-
-
-ROUTES = dict(routes(urls.urlpatterns))
+ACCOUNT_ROUTES = {route.name for route in urls.account_patterns}
+ROUTES = {name: given for name, given in routes(urls.urlpatterns) if name not in ACCOUNT_ROUTES}
 OWNED = [name for name, parameters in ROUTES.items() if set(parameters) - {"slug"}]
 DATA = {"text": "Hi", "title": "Mine", "turn": 1, "seen": 0, "policy": "tokens"}
 

@@ -6,7 +6,8 @@ import pytest
 from django.db import OperationalError, connection
 from django.urls import reverse
 
-from conversations.services import accounts, chat
+from conversations.accounts import access
+from conversations.services import chat
 from tests.security.test_bodies import IMPORTS, credentials, upload  # noqa: F401
 from tests.support.services import ON_POSTGRES
 
@@ -21,7 +22,7 @@ def test_a_send_says_that_the_disk_is_full(client, user, conversation, door):
         options = {"headers": {"HX-Request": "true"}}
     elif door == "api":
         url = f"/api/advisor/sessions/{conversation.pk}/messages"
-        bearer = f"Bearer {accounts.create_token(user, 'test')}"
+        bearer = f"Bearer {access.create_token(user, 'test')}"
         options = {"content_type": "application/json", "headers": {"Authorization": bearer}}
     text, client.raise_request_exception = "word " * 3000, False
     with connection.cursor() as cursor:

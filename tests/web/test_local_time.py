@@ -6,11 +6,12 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.urls import reverse
 
+from conversations.accounts import time_zones
+from conversations.memory.stored import index, search
+from conversations.memory.stored.index import index_term
 from conversations.models import Conversation, Fact, Message, Passage
-from conversations.recall import candidates, index
-from conversations.recall.passages import index_term
-from conversations.services import conversations, time_zones
-from conversations.transfer.markdown import as_markdown
+from conversations.services import conversations
+from conversations.transfer.exporting import as_markdown
 
 MORNING = datetime(2026, 3, 5, 22, tzinfo=UTC)
 
@@ -46,7 +47,7 @@ def test_the_model_and_the_receipt_are_told_the_users_day(client, ask, model, us
 def test_a_passage_is_found_by_its_day_in_the_new_zone():
     index.catch_up()
     passages = Passage.objects.all()
-    found = [len(candidates.holding(index_term(passages[0].scope, day))) for day in "56"]
+    found = [len(search.candidates.holding(index_term(passages[0].scope, day))) for day in "56"]
     assert found == [0, len(passages)]
 
 

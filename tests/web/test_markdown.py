@@ -7,7 +7,7 @@ import pytest
 from django.utils.html import escape, strip_tags
 
 from conversations.markup.highlighting import ALIASES, LANGUAGES
-from conversations.templatetags.markdown import markdown, without_markup
+from conversations.markup.rendering import markdown, without_markup
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from conversations.models import Fact
 from conversations.services import chat
-from conversations.templatetags.notes import PAUSE_SECONDS
+from conversations.templatetags.turns import PAUSE_SECONDS
 
 
 def next_check(response):
@@ -26,7 +26,7 @@ def test_checks_for_facts_come_to_an_end(client, conversation, fill):
 @pytest.mark.parametrize(
     "change",
     [
-        {"mined": True},
+        {"read_for_facts": True},
         {"recallable": False},
         {"forgotten": True},
         {"created_at": timezone.now() - timedelta(hours=1)},

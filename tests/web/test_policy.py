@@ -3,9 +3,9 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains
 
 from conversations.memory import POLICIES, MessageWindow, TokenWindow
-from conversations.models import Receipt
+from conversations.models import PromptRecord
 from conversations.services import conversations
-from conversations.templatetags.receipts import budget_segments
+from conversations.templatetags.prompt_records import budget_segments
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_receipt_shows_what_was_sent_and_counts_the_rest(client, conversation,
 
 
 def test_the_bar_fills_the_context_whatever_the_layers():
-    receipt = Receipt(
+    receipt = PromptRecord(
         context_tokens=1000,
         reply_reserve=250,
         margin=50,

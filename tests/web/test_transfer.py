@@ -4,8 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from conversations.erasure import forgetting
+from conversations.memory.stored import index
 from conversations.models import Conversation, Fact, ImportJob, Upload
-from conversations.recall import index
 from conversations.services import memory, transfer
 from conversations.transfer import importing
 from tests.transfer.conftest import body_of, exported, file_of, talk
@@ -68,7 +69,7 @@ def test_an_older_file_asks_before_restoring(
     ask(conversation, "<Hi>")
     goal = memory.add_fact(user, conversation.assistant, "Goal", "A cottage")
     older = exported(user)
-    memory.forget_fact(goal)
+    forgetting.forget_fact(goal)
     conversation.delete()
 
     page = upload(client, older)

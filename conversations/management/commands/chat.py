@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.http import Http404
 
-from conversations.models import Assistant, Conversation, Message, Pulse
+from conversations.errors import Refused
+from conversations.models import Assistant, Conversation, Message, WorkerHeartbeat
 from conversations.services import chat, conversations
-from conversations.services.errors import Refused
 
 POLL_SECONDS = 0.05
 # A model's text must not be able to drive the terminal.
@@ -25,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, user: str | None, assistant: str, **options: Any) -> None:
         owner = self.find_user(user)
-        if not Pulse.is_recent():
+        if not WorkerHeartbeat.is_recent():
             raise CommandError(NO_WORKER)
         try:
             name = conversations.assistant_named(assistant).name
@@ -71,7 +71,7 @@ class Command(BaseCommand):
         try:
             while reply.is_unfinished:
                 time.sleep(POLL_SECONDS)
-                if not Pulse.is_recent():
+                if not WorkerHeartbeat.is_recent():
                     raise CommandError(NO_WORKER)
                 reply.refresh_from_db()
                 text = CONTROL_CHARACTERS.sub("", reply.content)

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from conversations.services import accounts
+from conversations.accounts import access
 
 
 class Command(BaseCommand):
@@ -24,14 +24,10 @@ class Command(BaseCommand):
         if not user.is_active:
             raise CommandError(f"{username!r} is not active. Tick Active under Users in admin.")
         self.stdout.write(f"API token for {username}. It is shown only this once:")
-        self.stdout.write(accounts.create_token(user, "Command line"))
+        self.stdout.write(access.create_token(user, "Command line"))
 
     def create(self, username: str) -> User:
-        user = User(username=username)
-        user.set_unusable_password()
         try:
-            user.full_clean()
+            return access.create_without_password(username)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
-        user.save()
-        return user

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from conversations import expiry
 from conversations.durations import parse_duration
+from conversations.erasure import purging
 from conversations.models import Conversation
 
 
@@ -35,6 +35,6 @@ class Command(BaseCommand):
             self.stdout.write(
                 "Without --older-than or ADVISOR_RETENTION, only temporary conversations expire."
             )
-        counts = expiry.count(conversations) if dry_run else expiry.purge(conversations)
-        expiry.empty_the_log()
+        counts = purging.count(conversations) if dry_run else purging.purge(conversations)
+        purging.empty_the_log()
         self.stdout.write(f"{'Would delete' if dry_run else 'Deleted'} {counts}.")

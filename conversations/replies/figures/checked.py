@@ -1,48 +1,88 @@
-"""Reading a reply's figures back, with their sources as those now stand."""
+"""Checking a finished reply, and reading its figures back with their sources as they stand.
+
+Only offsets and ids are kept, so forgetting leaves no copy here.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from conversations.models import Calculation, Claim, Fact, Message
-from conversations.replies.figures.matching import same_currency, same_value
-from conversations.replies.figures.mentions import around, mentions, without_markup
-from conversations.replies.figures.sources import Pointer, Source, SourceKind, standing, text_of
+from django.db.models import Model
+
+from conversations.finance.figures import Kind
+from conversations.models import Message, PromptRecord
+from conversations.replies.figures import evidence
+from conversations.replies.figures.matching import Known, Pointer, judge
+from conversations.replies.figures.mentions import (
+    Mention,
+    around,
+    mentions,
+    subject_of,
+    topic_of,
+    without_markup,
+)
+from conversations.replies.figures.sources import Source, by_kind
+
+MOST_JUDGED = 200
+
+
+def record(reply: Message, recalled: Sequence[int] = ()) -> None:
+    """Store each figure as its start, its end, its source and the card that it contradicts."""
+    reply.figure_sources = []
+    if said := mentions(reply.content):
+        sent = PromptRecord.objects.filter(reply=reply).first()
+        known = evidence.gather(reply, sent, recalled)
+        for number, mention in enumerate(_as_answers(said, reply)):
+            source, contradicts = judge(mention, known if number < MOST_JUDGED else [])
+            place = [mention.figure.start, mention.figure.end]
+            # Without a record no model was asked, so no figure is the model's own.
+            if source or sent:
+                reply.figure_sources.append([*place, _stored(source), _stored(contradicts)])
+    Message.objects.filter(pk=reply.pk).update(figure_sources=reply.figure_sources)
+
+
+def _stored(known: Known | None) -> list[str | int] | None:
+    return [*known.source, known.mention.figure.start] if known else None
+
+
+def _as_answers(said: list[Mention], reply: Message) -> list[Mention]:
+    """In a bare "It is 900", the figure is whatever the question asked for."""
+    first, *rest = said
+    if first.topic:
+        return said
+    turn = reply.conversation.messages.current().filter(turn=reply.turn, role=Message.Role.USER)
+    question = turn.values_list("content", flat=True).first() or ""
+    if mentions(question):
+        return said
+    is_unnamed = first.figure.kind is Kind.AMOUNT and not first.role
+    role = subject_of(question) if is_unnamed else first.role
+    return [replace(first, role=role, topic=topic_of(question)), *rest]
 
 
 @dataclass(frozen=True)
 class Citation:
-    kind: SourceKind
-    row: Source
+    source: Source
+    row: Model
     text: str
     at: int = 0
-    """Where in the source's text the figure is."""
-
-    @property
-    def id(self) -> int:
-        return self.row.pk
+    """Where in the row's text the figure is."""
 
     @property
     def quote(self) -> str:
         return "".join(around(self.text, self.at, self.at)).strip()
 
     @property
-    def message_id(self) -> int | None:
-        """The message that it was said in, or the reply that shows it."""
-        match self.row:
-            case Message():
-                return self.row.pk
-            case Fact():
-                return self.row.source_id
-            case Calculation() if self.row.call:
-                return self.row.call.reply_id
-        return None
+    def address(self) -> str:
+        return self.source.address(self.row)
 
     @property
     def conversation_id(self) -> UUID | None:
-        holder = self.row.source if isinstance(self.row, Fact) else self.row
-        return holder.conversation_id if holder else None
+        return self.source.place(self.row)[0]
+
+    @property
+    def message_id(self) -> int | None:
+        return self.source.place(self.row)[1]
 
 
 @dataclass(frozen=True)
@@ -65,9 +105,10 @@ def attach(messages: Iterable[Message], owner_id: int) -> None:
             for kind, pk, _ in filter(None, pointers):
                 wanted[kind].add(pk)
     citations = {
-        Pointer(kind, row.pk): Citation(kind, row, text_of(row))
-        for kind, rows in (standing(owner_id) if wanted else {}).items()
-        for row in rows.filter(pk__in=wanted[kind])
+        Pointer(kind, row.pk): Citation(source, row, source.text_of(row))
+        for kind, source in by_kind().items()
+        if kind in wanted
+        for row in source.standing(owner_id).filter(pk__in=wanted[kind])
     }
     for reply in replies:
         reply.figures = _figures(reply, citations)
@@ -79,8 +120,9 @@ def _figures(reply: Message, citations: dict[Pointer, Citation]) -> list[Checked
         return [CheckedFigure(figure.text, figure.start, figure.end) for figure in found]
 
     def cite(pointer: list | None, text: str) -> Citation | None:
-        if pointer and (citation := citations.get(Pointer(*pointer[:2]))):
-            return replace(citation, at=pointer[2]) if _holds(citation, reply, text) else None
+        citation = citations.get(Pointer(*pointer[:2])) if pointer else None
+        if pointer and citation and citation.source.still_holds(citation.row, reply, text):
+            return replace(citation, at=pointer[2])
         return None
 
     figures = []
@@ -89,16 +131,3 @@ def _figures(reply: Message, citations: dict[Pointer, Citation]) -> list[Checked
         cited = cite(source, text), cite(card, text)
         figures.append(CheckedFigure(text, start, end, *cited, is_models_own=not source))
     return figures
-
-
-def _holds(citation: Citation, reply: Message, text: str) -> bool:
-    """Cards and claims can be edited after a reply has quoted them."""
-    if isinstance(citation.row, Calculation):
-        return not citation.row.edited_at or citation.row.edited_at <= reply.created_at
-    if isinstance(citation.row, Claim):
-        return any(
-            same_value(said, amount.figure) and same_currency(said.figure, amount.figure)
-            for said in mentions(text)
-            for amount in mentions(citation.text)
-        )
-    return True

@@ -6,7 +6,7 @@ They are fullest for English. A figure with none of them is judged by its value 
 import re
 from enum import Flag, auto
 
-from conversations.memory.words import UNSPACED, terms
+from conversations.memory.reading.words import UNSPACED, terms
 
 
 class Role(Flag):

@@ -1,7 +1,6 @@
 """The figures that a reply may draw on. The model's own earlier words are never among them."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import reduce
@@ -10,40 +9,36 @@ from operator import or_
 
 from django.db.models import Q
 
-from conversations.finance.figures import Kind
-from conversations.models import Calculation, Claim, Fact, Message, Passage, Receipt
-from conversations.models.fact import FactQuerySet
-from conversations.replies.figures.corrections import with_corrections
-from conversations.replies.figures.cues import Role
-from conversations.replies.figures.matching import Known
+from conversations.models import Fact, Message, Passage, PromptRecord
+from conversations.models.memory import FactQuerySet
+from conversations.replies.figures import cues
+from conversations.replies.figures.matching import Known, Pointer
 from conversations.replies.figures.mentions import Mention, mentions, topic_of
-from conversations.replies.figures.sources import Pointer, SourceKind, text_of
+from conversations.replies.figures.sources import FACTS, MESSAGES, by_kind
 
 # The newest are kept, so that pasted tables and long histories cost no more than this.
 MOST_MESSAGES = 50
 MOST_CHARACTERS = Message.MAX_CHARACTERS
 MOST_FACTS = 100
 MOST_STATEMENTS = 400
-MOST_CARDS = 8
 
 
-def gather(reply: Message, receipt: Receipt | None, passages: Sequence[int]) -> list[Known]:
+def gather(reply: Message, record: PromptRecord | None, passages: Sequence[int]) -> list[Known]:
     """The best sources first. A card's inputs are last, as they came from one of the others."""
-    stated = _stated(reply, receipt, passages)
-    on_cards = list(_on_cards(reply, stated))
+    stated = _stated(reply, record, passages)
+    others = [known for source in by_kind().values() for known in source.known(reply, stated)]
     return [
-        *(known for known in on_cards if not known.is_input),
-        *_claimed(reply),
+        *(known for known in others if not known.is_input),
         *sorted(stated, key=lambda known: known.is_of_this_turn)[::-1],
-        *(known for known in on_cards if known.is_input),
+        *(known for known in others if known.is_input),
     ]
 
 
-def _stated(reply: Message, receipt: Receipt | None, passages: Sequence[int]) -> list[Known]:
+def _stated(reply: Message, record: PromptRecord | None, passages: Sequence[int]) -> list[Known]:
     """What the user said and what is remembered of them, oldest first."""
-    sent = receipt.sources if receipt else {}
+    sent = record.sources if record else {}
     window = reply.conversation.messages.filter(
-        turn__range=(receipt.first_turn if receipt else 0, reply.turn)
+        turn__range=(record.first_turn if record else 0, reply.turn)
     )
     recalled = list(Passage.objects.filter(pk__in=passages).select_related("message"))
     # With the message after each, which may have corrected it.
@@ -59,12 +54,12 @@ def _stated(reply: Message, receipt: Receipt | None, passages: Sequence[int]) ->
 
     facts = _facts(reply)
     current = set(facts.current().values_list("pk", flat=True))
-    shown = current & {*sent.get("facts", []), *sent.get("new_facts", [])} if receipt else current
+    shown = current & {*sent.get("facts", []), *sent.get("new_facts", [])} if record else current
 
     dated: list[tuple[datetime, Known]] = []
     citable: set[tuple[Pointer, int]] = set()
     for message in messages:
-        source = Pointer(SourceKind.MESSAGE, message.pk)
+        source = Pointer(MESSAGES.kind, message.pk)
         spans = [range(each.start, each.end) for each in recalled if each.message == message]
         is_question = message in in_window and message.turn == reply.turn
         for mention in mentions(message.content):
@@ -73,8 +68,8 @@ def _stated(reply: Message, receipt: Receipt | None, passages: Sequence[int]) ->
                 citable.add((source, mention.figure.start))
     superseded = set()
     for fact in facts.filter(Q(pk__in=shown) | Q(source__in=messages))[:MOST_FACTS]:
-        source = Pointer(SourceKind.FACT, fact.pk)
-        for mention in mentions(text_of(fact)):
+        source = Pointer(FACTS.kind, fact.pk)
+        for mention in mentions(FACTS.text_of(fact)):
             if fact.pk not in current:
                 superseded.add((fact.source_id, mention.figure.readings))
                 continue
@@ -85,7 +80,7 @@ def _stated(reply: Message, receipt: Receipt | None, passages: Sequence[int]) ->
     dated.sort(key=lambda pair: pair[0])
     return [
         replace(known, is_outdated=True)
-        if known.source.kind is SourceKind.MESSAGE
+        if known.source.kind == MESSAGES.kind
         and (known.source.id, known.mention.figure.readings) in superseded
         else known
         for known in with_corrections([known for _, known in dated[-MOST_STATEMENTS:]])
@@ -105,61 +100,64 @@ def _facts(reply: Message) -> FactQuerySet:
     return facts if conversation.uses_long_term_memory() else facts.none()
 
 
-def _on_cards(reply: Message, stated: Sequence[Known]) -> Iterator[Known]:
-    """The reply's own cards, then the others from the newest back."""
-    earlier = Q(call=None) | Q(call__reply__turn__lte=reply.turn)
-    cards = reply.conversation.calculations.in_view().filter(earlier).select_related("call")
-    values = {known.mention.figure.readings for known in stated}
-    corrected = values - {k.mention.figure.readings for k in stated if not k.is_outdated}
-    kinds = set()
-    for card in cards.order_by("-pk")[:MOST_CARDS]:
-        source = Pointer(SourceKind.CALCULATION, card.pk)
-        results, inputs = _read(card)
-        given = {
-            mention.figure.readings for mention in inputs if mention.figure.kind is Kind.AMOUNT
+def with_corrections(said: Sequence[Known]) -> list[Known]:
+    """`said` is in the order in which it was said."""
+    outdated: set[int] = set()
+    for now, later in enumerate(said):
+        new = later.mention
+        earlier = {
+            then: known.mention
+            for then, known in enumerate(said[:now])
+            if known.mention.figure.kind is new.figure.kind and _is_own(known.mention)
         }
-        # A card has no currency but that of the amounts that it was given.
-        signs = tuple(
-            sign
-            for known in stated
-            if known.mention.figure.readings in given
-            for sign in known.mention.figure.signs
-        )
-        is_own = card.call is not None and card.call.reply_id == reply.pk
-        is_stale = any(mention.figure.readings in corrected for mention in inputs)
-        is_outdated = not (is_own or card.edited_at) and (card.kind in kinds or is_stale)
-        kinds.add(card.kind)
-        for mention in [*results, *inputs]:
-            signed = signs if mention.figure.kind is Kind.AMOUNT else ()
-            plain = replace(mention, figure=replace(mention.figure, signs=signed), clause=None)
-            yield Known(plain, source, mention in inputs, is_own, is_outdated)
+        others = {
+            then: old for then, old in earlier.items() if old.figure.readings != new.figure.readings
+        }
+        if new.clause and (new.clause.negated or new.clause.past) and not new.clause.of_another:
+            outdated |= earlier.keys() - others.keys()
+        elif _is_own(new) and not (new.clause and new.clause.supposed):
+            is_correction = bool(
+                cues.CORRECTION.search(new.before + cues.JOINT.split(new.after)[0])
+            )
+            replaced = {
+                then
+                for then, old in others.items()
+                if (is_correction or said[then].source != later.source)
+                and _is_same_thing(old, new, is_correction)
+            }
+            if is_correction and others and not (replaced or new.topic):
+                replaced = {_likeliest(new, others, said)}
+            outdated |= replaced
+    return [
+        replace(known, is_outdated=True) if then in outdated else known
+        for then, known in enumerate(said)
+    ]
 
 
-def _read(card: Calculation) -> tuple[list[Mention], list[Mention]]:
-    """A card's results and its inputs, as it shows them."""
-    text = text_of(card)
-    results, inputs = [], []
-    for mention in mentions(text):
-        if ":" in mention.sentence:  # A label is about every figure on its line.
-            mention = replace(mention, topic=mention.context)
-        if mention.figure.start > text.rfind("\n"):
-            inputs.append(mention)
-        elif mention.figure.kind is Kind.TERM:
-            results.append(replace(mention, role=Role.TIME))
-        elif mention.period and not mention.role:
-            results.append(replace(mention, role=Role.PAYMENT))
-        else:
-            results.append(mention)
-    return results, inputs
+def _is_own(mention: Mention) -> bool:
+    clause = mention.clause
+    return not (clause and (clause.of_another or clause.negated or clause.past))
 
 
-def _claimed(reply: Message) -> Iterator[Known]:
-    """The draft, and the claims that the reply's tools looked up."""
-    results = reply.tool_calls.filter(failed=False).values_list("result", flat=True)
-    listed = re.findall(r"\bClaim (\d{1,9}) is ", "\n".join(results))
-    claims = Claim.objects.filter(owner=reply.conversation.owner_id)
-    for claim in claims.filter(Q(conversation=reply.conversation) | Q(pk__in=listed)):
-        source = Pointer(SourceKind.CLAIM, claim.pk)
-        topic = topic_of(f"{claim.purpose} {claim.category} claim expense draft")
-        for mention in mentions(text_of(claim)):
-            yield Known(replace(mention, topic=topic, clause=None), source, is_of_this_turn=True)
+def _is_same_thing(old: Mention, new: Mention, is_correction: bool) -> bool:
+    if old.period and new.period and old.period != new.period:
+        return False
+    if old.role and new.role and not old.role & new.role:
+        return False
+    if cues.ADDITION.search(new.before):
+        return False
+    if old.role & new.role in cues.ONE_AT_A_TIME or (new.topic and old.topic == new.topic):
+        return True
+    is_part = new.topic <= old.topic or old.topic <= new.topic
+    if old.role == new.role and new.role in cues.BALANCES:
+        return is_part and (is_correction or not new.topic)
+    return is_correction and is_part and bool(old.topic and new.topic)
+
+
+def _likeliest(new: Mention, others: dict[int, Mention], said: Sequence[Known]) -> int:
+    """What a bare "sorry, 1,500" corrects: the nearest value in the last statement that had one."""
+    latest = said[max(others)].source
+    return min(
+        (then for then in others if said[then].source == latest),
+        key=lambda then: abs(others[then].figure.readings[0] - new.figure.readings[0]),
+    )

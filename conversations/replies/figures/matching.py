@@ -10,7 +10,6 @@ from conversations.finance.figures import Figure, Kind, find_figures
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
 from conversations.replies.figures.mentions import SOMEBODY, Mention, mentions
-from conversations.replies.figures.sources import Pointer, SourceKind
 
 ROUNDING = Decimal("0.02")
 """The most by which rounding may move a figure. So 1.5k can be 1,509.86, and 2k cannot."""
@@ -18,6 +17,11 @@ ROUNDING_OF_RATES = Decimal("0.005")
 LOOSELY = Decimal("0.1")
 MOST_TRIED = 20
 RESULTS = Role.PAYMENT | Role.INTEREST | Role.TOTAL | Role.SAVING | Role.TIME
+
+
+class Pointer(NamedTuple):
+    kind: str
+    id: int
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,11 @@ class Known:
     """Of a card."""
     is_of_this_turn: bool = False
     is_outdated: bool = False
+    is_on_a_card: bool = False
 
     @property
     def card(self) -> Pointer | None:
-        return self.source if self.source.kind is SourceKind.CALCULATION else None
+        return self.source if self.is_on_a_card else None
 
 
 class Verdict(NamedTuple):

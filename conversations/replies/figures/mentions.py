@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from conversations.finance.figures import Figure, Kind, find_figures
-from conversations.memory.clauses import Clause, clauses
-from conversations.memory.languages import language_of
-from conversations.memory.words import terms, words
+from conversations.memory.reading.clauses import Clause, clauses
+from conversations.memory.reading.languages import language_of
+from conversations.memory.reading.words import terms, words
 from conversations.replies.figures import cues
 from conversations.replies.figures.cues import Role
 

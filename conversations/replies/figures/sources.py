@@ -1,50 +1,89 @@
-"""What a figure can come from, and how a reply points to it."""
+"""What a figure can come from: a user's message, a fact, or a row of a feature."""
 
-from enum import StrEnum
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
+from django.urls import reverse
 
-from conversations.models import Calculation, Claim, Fact, Message
-
-Source = Message | Fact | Calculation | Claim
-
-
-class SourceKind(StrEnum):
-    MESSAGE = "message"
-    FACT = "fact"
-    CALCULATION = "calculation"
-    CLAIM = "claim"
+from conversations.models import Fact, Message
+from conversations.replies.figures.matching import Known
+from conversations.seam import features
 
 
-class Pointer(NamedTuple):
-    kind: SourceKind
-    id: int
+class Source(ABC):
+    """One kind of row."""
+
+    kind: str
+    """Its name in the API, and in what replies store."""
+    label: str
+
+    @abstractmethod
+    def standing(self, owner_id: int) -> QuerySet:
+        """All that a user's figures may still link to."""
+
+    @abstractmethod
+    def text_of(self, row: Any) -> str: ...
+
+    @abstractmethod
+    def address(self, row: Any) -> str:
+        """With the id of the row's element, which may already be on the page."""
+
+    def known(self, reply: Message, stated: Sequence[Known]) -> Iterable[Known]:
+        """The figures that a reply may draw on, beyond those that the user has `stated`."""
+        return ()
+
+    def still_holds(self, row: Any, reply: Message, figure: str) -> bool:
+        """For a row that can be edited after a reply has quoted it."""
+        return True
+
+    def place(self, row: Any) -> tuple[UUID | None, int | None]:
+        """Its conversation, and the message that it was said in or that shows it."""
+        return row.conversation_id, None
 
 
-def text_of(source: Source) -> str:
-    """A card has a line for each result, and a last one for its inputs."""
-    match source:
-        case Message():
-            return source.content
-        case Fact():
-            return f"{source.subject}: {source.value}"
-        case Claim():
-            return " ".join(filter(None, [source.figure, source.currency]))
-        case Calculation():
-            result = source.calculator.calculate()
-            figures = (f"{label}: {value}" for label, value in result.figures.items())
-            return "\n".join([result.answer, *figures, result.given])
+class Messages(Source):
+    kind, label = "message", "You said"
+
+    def standing(self, owner_id: int) -> QuerySet:
+        return Message.objects.filter(conversation__owner=owner_id).current().sendable()
+
+    def text_of(self, row: Message) -> str:
+        return row.content
+
+    def address(self, row: Message) -> str:
+        return reverse("message", args=[row.pk], fragment=f"message-{row.pk}")
+
+    def place(self, row: Message) -> tuple[UUID | None, int | None]:
+        return row.conversation_id, row.pk
 
 
-def standing(owner_id: int) -> dict[SourceKind, QuerySet]:
-    """All that a user's figures may still link to."""
-    messages = Message.objects.filter(conversation__owner=owner_id)
-    facts = Fact.objects.filter(owner=owner_id)
-    cards = Calculation.objects.filter(conversation__owner=owner_id)
-    return {
-        SourceKind.MESSAGE: messages.current().sendable(),
-        SourceKind.FACT: facts.current().select_related("source", "assistant"),
-        SourceKind.CALCULATION: cards.in_view().select_related("call"),
-        SourceKind.CLAIM: Claim.objects.filter(owner=owner_id),
-    }
+class Facts(Source):
+    kind, label = "fact", "Remembered"
+
+    def standing(self, owner_id: int) -> QuerySet:
+        return Fact.objects.filter(owner=owner_id).current().select_related("source", "assistant")
+
+    def text_of(self, row: Fact) -> str:
+        return f"{row.subject}: {row.value}"
+
+    def address(self, row: Fact) -> str:
+        if row.source:
+            return MESSAGES.address(row.source)
+        query = {"assistant": row.assistant.slug}
+        return reverse("memory", query=query, fragment=f"subject-{row.pk}")
+
+    def place(self, row: Fact) -> tuple[UUID | None, int | None]:
+        return MESSAGES.place(row.source) if row.source else (None, None)
+
+
+MESSAGES, FACTS = Messages(), Facts()
+
+
+@cache
+def by_kind() -> dict[str, Source]:
+    added = [source for feature in features() for source in feature.sources]
+    return {source.kind: source for source in [MESSAGES, FACTS, *added]}

@@ -1,0 +1,129 @@
+"""Who set each field of a claim, and what its card therefore holds. Call these in a transaction.
+
+The user's latest word on a field stands, whether typed into the card or written in a message.
+Regenerating a reply says nothing new, and neither does the part of an edit that stays the same.
+"""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import Min
+from django.utils import timezone
+
+from conversations.models import Message
+from conversations.models.message import MessageQuerySet
+from conversations.text import storable
+
+from .forms import fill
+from .models import Claim, FieldEntry, Status
+
+Standing = dict[str, FieldEntry]
+
+# These are inferred from a message rather than quoted, so they never replace what was typed.
+INFERRED = ("category", "purpose")
+
+
+def standing(entries: Iterable[FieldEntry]) -> Standing:
+    """The entry that holds for each field."""
+
+    def rank(entry: FieldEntry) -> tuple[object, ...]:
+        is_firm = entry.is_typed and entry.field in INFERRED and bool(entry.text)
+        return is_firm, entry.said_at, entry.pk
+
+    return {entry.field: entry for entry in sorted(entries, key=rank)}
+
+
+def on_card(claim: Claim) -> Standing:
+    return standing(claim.entries.current())
+
+
+def filled(claim: Claim, entries: Standing) -> Claim:
+    """An unsaved copy, with these entries in it. One that could not be read empties its field."""
+    claim = copy(claim)
+    for name, entry in entries.items():
+        setattr(claim, name, entry.value)
+    return claim
+
+
+def problems(entries: Standing) -> dict[str, str]:
+    return {name: entry.problem for name, entry in entries.items() if entry.problem}
+
+
+def type_in(claim: Claim, written: Mapping[str, str], today: date) -> None:
+    """Keep what the user changed by hand, even where it cannot be read."""
+    entries = on_card(claim)
+    before = filled(claim, entries)
+    after = copy(before)
+    unclear = fill(after, written, today)
+    mended = problems(entries).keys() & written.keys()
+    for name in _changed(before, after) | mended | unclear.keys():
+        text = storable(written.get(name, "")) if name in unclear else _text(after, name)
+        entry = {"text": text, "problem": unclear.get(name, ""), "said_at": timezone.now()}
+        claim.entries.update_or_create(field=name, source=None, defaults=entry)
+    if claim.status == Status.DRAFT:  # A filed claim stays as it was filed until it is sent again.
+        _settle(claim, on_card(claim))
+
+
+def take_from(question: Message, draft: Claim, written: Mapping[str, str], today: date) -> None:
+    """Keep what is clear in a message."""
+    after, alone = copy(draft), Claim()
+    fill(after, written, today)
+    fill(alone, written, today)
+    quoted = _changed(Claim(), alone).difference(INFERRED)
+    for name in _changed(draft, after) | quoted:
+        text = _text(after, name)
+        repeated = draft.entries.filter(source__turn=question.turn, field=name, text=text)
+        said_at = repeated.aggregate(first=Min("said_at"))["first"] or question.created_at
+        entry = {"text": text, "said_at": said_at}
+        draft.entries.update_or_create(field=name, source=question, defaults=entry)
+    _settle(draft, on_card(draft))
+
+
+def overruled(question: Message, draft: Claim) -> list[str]:
+    """The fields in which something typed stands against this message."""
+    entries = on_card(draft)
+    said = {entry.field: entry.text for entry in draft.entries.filter(source=question)}
+    return [
+        name
+        for name in Claim.FIELDS
+        if name in said and entries[name].is_typed and entries[name].text != said[name]
+    ]
+
+
+def before_turn(draft: Claim, turn: int) -> Claim:
+    """The draft as a turn first found it, so that it reads the same when it is answered again."""
+    versions = Message.objects.filter(conversation=draft.conversation_id, turn=turn)
+    earlier = draft.entries.current().exclude(source__turn__gte=turn)
+    began = versions.values("created_at")[:1]
+    return filled(Claim(), standing(earlier.exclude(source=None, said_at__gt=began)))
+
+
+def withdraw(messages: MessageQuerySet) -> None:
+    """Take back what these messages put in a draft. One with nothing left in it goes."""
+    for draft in Claim.objects.drafts().filter(entries__source__in=messages).distinct():
+        if left := standing(draft.entries.current().exclude(source__in=messages)):
+            _settle(draft, {name: FieldEntry(field=name) for name in Claim.FIELDS} | left)
+        else:
+            draft.delete()
+
+
+def drop_drafts(messages: MessageQuerySet) -> None:
+    """The drafts that these messages filled in. A submitted claim stays."""
+    Claim.objects.drafts().filter(filled_by__in=messages).delete()
+
+
+def _settle(draft: Claim, entries: Standing) -> None:
+    for name, entry in entries.items():
+        setattr(draft, name, entry.value)
+    draft.save(update_fields=Claim.FIELDS)
+
+
+def _changed(before: Claim, after: Claim) -> set[str]:
+    return {name for name in Claim.FIELDS if getattr(before, name) != getattr(after, name)}
+
+
+def _text(claim: Claim, name: str) -> str:
+    value = getattr(claim, name)
+    return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value or "")

@@ -1,0 +1,81 @@
+from collections.abc import AsyncIterator, Iterator
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db.models import Max
+from django.template.defaultfilters import pluralize
+
+from conversations.erasure.repeats import Repeat, Search
+from conversations.models import Conversation
+from conversations.models.message import MessageQuerySet
+from conversations.seam import Feature
+from conversations.transfer.cards import CardText
+
+from . import entries
+from .claims import describe
+from .export import ClaimEntry, claims_of
+from .figures import Claims
+from .models import Claim
+from .tools import DraftClaim, FindClaims, draft_note
+
+SLOTS = ["head", "menu", "buttons", "below", "changes", "deleting_a_message", "deleting_an_account"]
+ROWS_PER_QUERY = 200
+
+
+class Expenses(Feature):
+    tools = [DraftClaim, FindClaims]
+    sources = [Claims()]
+    urls = "conversations.features.expenses.pages"
+    api = "conversations.features.expenses.api"
+    slots = {name: f"expenses/slots.html#{name}" for name in SLOTS}
+
+    def prompt_note(self, conversation: Conversation, today: date) -> str:
+        drafts = DraftClaim.tool_name in conversation.assistant.tools
+        return draft_note(conversation, today) if drafts else ""
+
+    def keeps_from_memory(self, turn: MessageQuerySet) -> bool:
+        return Claim.objects.filter(filled_by__in=turn).exists()
+
+    def as_text(self, conversation: Conversation) -> Iterator[CardText]:
+        claims = Claim.objects.of_conversation(conversation)
+        for claim in claims.annotate(turn=Max("filled_by__turn")).order_by("pk"):
+            lines = [f"{name.title()}: {text}" for name, text in claim.as_text().items() if text]
+            yield CardText(f"{claim} ({claim.status})", lines, after_turn=claim.turn)
+
+    def export(self, user: User) -> dict[str, AsyncIterator[ClaimEntry]]:
+        claims = claims_of(user).aiterator(ROWS_PER_QUERY)
+        return {"claims": (ClaimEntry.of_claim(claim) async for claim in claims)}
+
+    def take_back(self, messages: MessageQuerySet) -> None:
+        entries.withdraw(messages)
+
+    def forget(self, messages: MessageQuerySet) -> None:
+        entries.drop_drafts(messages)
+
+    def repeats(self, search: Search) -> Iterator[Repeat]:
+        owned = Claim.objects.filter(owner=search.owner)
+        drafts = [
+            draft
+            for draft in owned.drafts().prefetch_related("filled_by")
+            if search.holds(describe(draft)) or search.asked & {m.pk for m in draft.filled_by.all()}
+        ]
+        if drafts:
+            yield Repeat(
+                f"{len(drafts)} draft claim{pluralize(drafts, ' is,s are')} deleted.",
+                {draft.conversation_id for draft in drafts if draft.conversation_id},
+                owned.drafts().filter(pk__in=[draft.pk for draft in drafts]).delete,
+            )
+        if filed := sum(search.holds(describe(claim)) for claim in owned.filed()):
+            yield Repeat(
+                f"{filed} filed {pluralize(filed, 'claim,claims')} with this value "
+                f"stay{pluralize(filed, 's,')}, and the assistant can still look "
+                f"{pluralize(filed, 'it,them')} up."
+            )
+
+    def close_account(self, user: User) -> None:
+        """Claims on record stay, under the name, and the rest go."""
+        user.claims.on_record().update(owner=None, owner_name=user.get_username())
+        user.claims.all().delete()
+
+
+FEATURE = Expenses()

@@ -1,0 +1,1 @@
+"""Which model and client serve a call, and getting those models ready."""

@@ -1,0 +1,1 @@
+"""The side of memory that uses the database and the models."""

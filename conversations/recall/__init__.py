@@ -1,1 +1,0 @@
-"""The stored side of long-term memory: the index, search, facts, and forgetting."""

@@ -1,0 +1,221 @@
+"""Storing a plan's rows out of sight in short transactions, then bringing them into view.
+
+As with a reply, each write depends on the import's still being `running`.
+"""
+
+import errno
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import DatabaseError, connection, connections, models, transaction
+
+from conversations import locks
+from conversations.erasure.purging import PAUSE_SECONDS
+from conversations.models import Card, Conversation, Fact, ImportJob, Message, Profile, ToolCall
+from conversations.models.import_job import State
+from conversations.transfer.format import CARDS, MessageEntry
+from conversations.transfer.merging import ROWS_PER_QUERY, shapes_now
+from conversations.transfer.planning import Arrival, Plan
+
+ROWS_PER_BATCH = 2000
+CHARACTERS_PER_BATCH = 1_000_000
+SPARE_BYTES = 16 * 2**20
+
+
+class Overtaken(Exception):
+    """It was cancelled or given up on, or what it was planned on has changed."""
+
+
+class Hold:
+    def __init__(self, job: ImportJob) -> None:
+        self.job = job
+        self._row = ImportJob.objects.filter(pk=job.pk, state=State.RUNNING)
+        self._rests_until = 0.0
+
+    @contextmanager
+    def writing(self, **changes: Any) -> Iterator[None]:
+        """A transaction. On SQLite, those who waited for the last one get their turn first."""
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(max(self._rests_until - time.monotonic(), 0))
+        began = time.monotonic()
+        with transaction.atomic():
+            if not (locks.on_user(self.job.owner_id) and self._row.change(**changes)):
+                raise Overtaken
+            yield
+        now = time.monotonic()
+        self._rests_until = now + min(2 * (now - began), PAUSE_SECONDS)
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Show that it is alive, even while it only reads."""
+        ended = Event()
+
+        def renew() -> None:
+            while not ended.wait(settings.ADVISOR_LEASE.total_seconds() / 4):
+                with suppress(DatabaseError):
+                    self._row.change()
+                connection.close()
+
+        Thread(target=renew, daemon=True).start()
+        try:
+            yield
+        finally:
+            ended.set()
+
+
+def stage(plan: Plan, hold: Hold) -> list[Fact]:
+    """Returns the facts that the messages state. Those are not stored yet, as nothing hides one."""
+    stage = Stage(hold, sum(1 + len(arrival.messages) for arrival in plan.arrivals))
+    for arrival in plan.arrivals:
+        stage.add(arrival)
+    stage.flush()
+    return stage.facts
+
+
+class Stage:
+    def __init__(self, hold: Hold, total: int) -> None:
+        self.hold, self.total = hold, total
+        self.facts: list[Fact] = []
+        self._done = self._last_id = 0
+        self._empty()
+
+    def _empty(self) -> None:
+        self._conversations: list[Conversation] = []
+        self._messages: list[Message] = []
+        self._calls: list[ToolCall] = []
+        self._cards: list[Card] = []
+        self._stated: list[tuple[Fact, Message]] = []
+        self._characters = 0
+
+    def add(self, arrival: Arrival) -> None:
+        holder = arrival.holder
+        holder.arriving_with = self.hold.job
+        self._conversations.append(holder)
+        self._cards += [c.table(conversation=holder, **c.columns()) for c in arrival.cards]
+        self._flush_if_full()
+        for entry in arrival.messages:
+            self._add_message(entry, holder)
+            self._flush_if_full()
+
+    def _add_message(self, entry: MessageEntry, holder: Conversation) -> None:
+        # Marked as read, or a large file would keep the chat model busy for hours.
+        message = Message(
+            conversation_id=holder.pk, read_for_facts=True, **entry.columns("facts", "calls")
+        )
+        self._messages.append(message)
+        self._characters += len(entry.content) + len(entry.reasoning)
+        for fact in entry.facts:
+            whose = {"owner_id": holder.owner_id, "assistant_id": holder.assistant_id}
+            self._stated.append((Fact(**whose, **fact.columns("assistant")), message))
+        for call in entry.calls:
+            self._calls.append(row := ToolCall(reply=message, **call.columns(*CARDS)))
+            self._characters += len(call.result)
+            for card in call.cards():
+                self._cards.append(card.table(conversation=holder, call=row, **card.columns()))
+
+    def _flush_if_full(self) -> None:
+        rows = len(self._conversations) + len(self._messages) + len(self._calls) + len(self._cards)
+        if rows >= ROWS_PER_BATCH or self._characters >= CHARACTERS_PER_BATCH:
+            _leave_room()
+            self.flush()
+
+    def flush(self) -> None:
+        self._done += len(self._conversations) + len(self._messages)
+        with self.hold.writing(percent=100 * self._done // max(self.total, 1)):
+            Conversation.objects.bulk_create(self._conversations)
+            insert(self._messages)
+            self._learn_ids()
+            ToolCall.objects.bulk_create(self._calls)
+            for table in (kind.table for kind in CARDS.values()):
+                table.objects.bulk_create(card for card in self._cards if isinstance(card, table))
+        for fact, source in self._stated:
+            fact.source_id = source.pk
+            self.facts.append(fact)
+        self._empty()
+
+    def _learn_ids(self) -> None:
+        """They rise in the order of insertion, and nothing else writes to these conversations."""
+        holders = {message.conversation_id for message in self._messages}
+        new = Message.objects.filter(conversation__in=holders, pk__gt=self._last_id)
+        ids = sorted(new.order_by().values_list("pk", flat=True))
+        for message, pk in zip(self._messages, ids, strict=True):
+            message.pk = self._last_id = pk
+
+
+def _leave_room() -> None:
+    """On a disk with nothing left, nobody could chat, and even deleting would fail."""
+    is_ours = connection.vendor == "sqlite"
+    if is_ours and shutil.disk_usage(settings.ADVISOR_DATA_DIR).free < SPARE_BYTES:
+        raise OSError(errno.ENOSPC, "The disk is nearly full")
+
+
+def publish(plan: Plan, job: ImportJob, stated: list[Fact]) -> None:
+    user = plan.user
+    if not plan.fact_ids <= set(user.facts.values_list("pk", flat=True)):
+        raise Overtaken  # One was forgotten meanwhile, and a staged copy of its turn is not.
+    additions = [arrival for arrival in plan.arrivals if arrival.stored]
+    for start in range(0, len(additions), ROWS_PER_QUERY):
+        _merge(additions[start : start + ROWS_PER_QUERY])
+    Conversation.even_arriving.filter(arriving_with=job).update(arriving_with=None)
+    insert_rows(Fact, [*stated, *plan.facts_by_hand])
+    if not plan.remembers and not Profile.of(user.pk).switched:
+        Profile.objects.update_or_create(user=user, defaults={"remembers": False})
+
+
+def _merge(arrivals: list[Arrival]) -> None:
+    by_id = {arrival.stored: arrival for arrival in arrivals if arrival.stored}
+    stored = list(Conversation.objects.filter(pk__in=by_id).select_for_update())
+    if shapes_now(list(by_id)) != {pk: arrival.shape for pk, arrival in by_id.items()}:
+        raise Overtaken
+    for conversation in stored:
+        arrival = by_id[conversation.pk]
+        arrival.changes.retire(conversation)
+        if arrival.messages:
+            latest = arrival.holder.last_active_at
+            conversation.last_active_at = max(conversation.last_active_at, latest)
+    Conversation.objects.bulk_update(stored, ["last_active_at"])
+    _move([(pk, arrival.holder.pk) for pk, arrival in by_id.items()])
+    Conversation.even_arriving.filter(pk__in=[each.holder.pk for each in arrivals]).delete()
+
+
+def _move(pairs: list[tuple[UUID, UUID]]) -> None:
+    """Give the messages and cards of each pair's second conversation to its first."""
+    database, key = connections["default"], Conversation._meta.pk
+    ids = [[key.get_db_prep_value(pk, database) for pk in pair] for pair in pairs]
+    with database.cursor() as cursor:
+        for options in [Message._meta, *(kind.table._meta for kind in CARDS.values())]:
+            table = options.db_table
+            statement = f"UPDATE {table} SET conversation_id = %s WHERE conversation_id = %s"
+            cursor.executemany(statement, ids)
+
+
+def fields_of(model: type[models.Model]) -> list[models.Field]:
+    return [field for field in model._meta.concrete_fields if not field.primary_key]
+
+
+def insert(messages: list[Message]) -> None:
+    insert_rows(Message, messages)
+
+
+def insert_rows(model: type[models.Model], rows: Sequence[models.Model]) -> None:
+    """As `bulk_create`, without its work on each plain value. The rows are not given ids."""
+    database, fields, columns = connections["default"], fields_of(model), []
+    for field in fields:
+        values = [getattr(row, field.attname) for row in rows]
+        if not isinstance(field, models.CharField | models.TextField | models.BooleanField):
+            prepared = {value: field.get_db_prep_save(value, database) for value in set(values)}
+            values = [prepared[value] for value in values]
+        columns.append(values)
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    slots = ", ".join(["%s"] * len(fields))
+    with database.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})",
+            list(zip(*columns, strict=True)),
+        )
