@@ -2,19 +2,27 @@ PYTHON ?= python3
 HOST := 127.0.0.1
 PORT := 8080
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=loadfile
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test test-all lint constraints
+.PHONY: run test test-slow test-postgres test-all lint constraints
 
 run: .venv/.run
 	@exec $(BIN)/advisor serve --host $(HOST) --port $(PORT)
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(PYTEST)
 
-# Adds the tests that need Chromium, Ollama and the network.
-test-all: .venv/.dev
-	$(BIN)/pytest -m ""
+# The rest: real processes, Chromium, Ollama and the network. Ollama needs the cores to itself.
+test-slow: .venv/.dev
+	$(PYTEST) -m "(processes or browser or faults or fuzz or install) and not ollama and not postgres"
+	$(BIN)/pytest -m ollama
+
+# What depends on the database or the broker, again on PostgreSQL and Redis.
+test-postgres: .venv/.dev
+	TEST_STACK=postgres $(PYTEST) -m "(database or postgres or faults) and not ollama"
+
+test-all: test test-slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check

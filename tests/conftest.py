@@ -16,6 +16,14 @@ pytest_plugins = ["tests.support.browser"]
 PASSWORD = "correct horse battery"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        has_a_fixture = {"db", "transactional_db"} & set(item.fixturenames)
+        if has_a_fixture or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 @pytest.fixture(scope="session")
 def shipped_assistants(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():

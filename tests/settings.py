@@ -28,3 +28,5 @@ if not ON_POSTGRES:
     DATABASES["default"]["TEST"] = {"NAME": ADVISOR_DATA_DIR / "advisor.sqlite3"}
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Or each test client would index every static file.
+SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False

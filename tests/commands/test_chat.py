@@ -4,6 +4,8 @@ from django.core.management import CommandError, call_command
 from tests.support.scripted import Refuse, Say
 from tests.support.stack import Stack
 
+pytestmark = pytest.mark.processes
+
 
 def test_conversation_in_the_terminal(tmp_path, model):
     model.will(Say(["Save ", 0.2, "10%\x1b[2J"]), Refuse(500, "out of memory"))

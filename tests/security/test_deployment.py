@@ -24,16 +24,19 @@ def stack(tmp_path_factory):
         os.umask(usual)
 
 
+@pytest.mark.processes
 def test_the_deployment_check_is_clean(stack):
     done = stack.run("check", "--deploy", "--fail-level", "WARNING")
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.processes
 def test_only_health_answers_over_plain_http(stack):
     assert stack.is_healthy()
     assert httpx.get(f"{stack.url}/login").headers["Location"] == f"{PUBLIC_URL}/login"
 
 
+@pytest.mark.processes
 def test_the_first_admin_joins_through_the_proxy(stack):
     url = stack.url + re.search(rf"{PUBLIC_URL}(/join/\S+)", stack.log)[1]
     page = httpx.get(url, headers=PROXIED)
@@ -55,12 +58,14 @@ def test_the_first_admin_joins_through_the_proxy(stack):
     }
 
 
+@pytest.mark.processes
 def test_a_client_that_keeps_sending_still_reads_the_refusal(stack):
     pieces = (b" " * 2**16 for _ in range(200))
     response = httpx.post(f"{stack.url}/api/advisor/sessions", content=pieces, headers=PROXIED)
     assert response.status_code == 413
 
 
+@pytest.mark.processes
 def test_files_are_private_whatever_the_umask(stack):
     data = stack.folder / "data"
     modes = {path.name: path.stat().st_mode & 0o077 for path in [data, *data.iterdir()]}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.support.scripted import ScriptedModel
 from tests.support.stack import Stack, send, start_conversation
 
-pytestmark = pytest.mark.fuzz
+pytestmark = [pytest.mark.fuzz, pytest.mark.database]
 
 EXAMPLES = 15
 FEWER = {"POST /api/advisor/import": 5}  # A whole archive is slow to make up.

@@ -33,7 +33,7 @@ NOT_EXPORTED = {
     "Upload": "a file that the user has",
 }
 OUTLIVE_THE_ACCOUNT = {"AuditEntry", "Claim", "ClaimStep"}
-OPEN_TO_ANYONE = {"login", "admin:login", "api-1:openapi-json"}
+OPEN_TO_ANYONE = {"login", "new_password", "admin:login", "api-1:openapi-json"}
 
 
 def path_to_owner(model):
@@ -138,12 +138,10 @@ def test_all_that_a_user_has_goes_with_the_account(owners, admin_client, way):
     assert set(Claim.objects.values_list("status", flat=True)) == {"submitted", "approved", "paid"}
 
 
-def test_no_route_is_open_without_a_login(paths):
-    answers = {name: Client().get(path) for name, path in paths.items()}
+def test_no_route_is_open_without_a_login(paths, client):
+    answers = {name: client.get(path) for name, path in paths.items()}
 
-    assert {
-        name for name, answer in answers.items() if answer.status_code == 200
-    } == OPEN_TO_ANYONE | {"new_password"}
+    assert {name for name, answer in answers.items() if answer.status_code == 200} == OPEN_TO_ANYONE
 
 
 @pytest.mark.parametrize("is_staff", [False, True])

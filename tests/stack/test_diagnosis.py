@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.stack import refusing_url
+
+pytestmark = pytest.mark.processes
 
 
 def failures(stack):

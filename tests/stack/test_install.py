@@ -14,13 +14,16 @@ from tests.support.stack import Stack, send, start_conversation
 
 pytestmark = pytest.mark.install
 
+UV = [sys.executable, "-m", "uv", "--quiet"]  # pip takes ten times as long.
 PROJECT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, PROJECT], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--installer=uv", "--outdir", folder, PROJECT], check=True
+    )
     return next(folder.glob("*.whl"))
 
 
@@ -40,8 +43,8 @@ def test_the_wheel_has_each_template_and_static_file_once(wheel):
 def test_an_installed_advisor_serves_a_conversation(source, request, tmp_path, model):
     package = request.getfixturevalue("wheel") if source == "wheel" else f"git+{PROJECT.as_uri()}"
     programs = tmp_path / "venv" / "bin"
-    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-    subprocess.run([programs / "pip", "install", "--quiet", package], check=True)
+    subprocess.run([*UV, "venv", "--python", sys.executable, programs.parent], check=True)
+    subprocess.run([*UV, "pip", "install", "--python", programs / "python", package], check=True)
     (tmp_path / "empty").mkdir()
 
     with Stack(tmp_path / "empty", [programs / "advisor"], OLLAMA_HOST=model.url) as stack:

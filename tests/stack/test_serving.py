@@ -11,9 +11,13 @@ import pytest
 from tests.support.scripted import Say
 from tests.support.stack import eventually, has_ended, send, start_conversation
 
+pytestmark = pytest.mark.processes
 
+
+@pytest.mark.database
 def test_a_first_run_is_quiet_private_and_answers(stack, model):
     model.will("Pay the card first.")
+    stack.is_first_run = True
     with stack:
         api = stack.api("owner")
         assert (

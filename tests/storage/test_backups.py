@@ -13,6 +13,8 @@ from tests.storage.steps import as_if_long_stopped, recalls_the_loan, refusal, s
 from tests.support.stack import Stack, send, start_conversation
 
 
+@pytest.mark.processes
+@pytest.mark.database
 def test_a_backup_taken_while_people_chat_is_restored(tmp_path, model):
     stack = Stack(tmp_path, OLLAMA_HOST=model.url, ADVISOR_RATE_LIMIT="10000")
     with stack, ThreadPoolExecutor() as pool:

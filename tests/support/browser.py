@@ -64,7 +64,12 @@ def fresh_page(browser, site):
 @pytest.fixture(scope="module")
 def browser():
     """For a module only: while Playwright's event loop runs, Django refuses database access."""
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    path = next(
+        filter(
+            None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
+        ),
+        None,
+    )
     assert path, "Browser tests need Chromium on PATH."
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:

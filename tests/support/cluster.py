@@ -1,11 +1,8 @@
 """The product as an organisation runs it: web servers, workers and the schedule, each alone."""
 
 import signal
-from contextlib import suppress
 
-import httpx
-
-from tests.support.stack import Stack
+from tests.support.stack import Stack, answers_health_check
 from tests.support.waiting import eventually, free_port
 
 
@@ -49,6 +46,7 @@ class Cluster(Stack):
         return [*self.webs, *self.workers, self.schedule]
 
     def migrate(self):
+        self.skip_migrating()
         self.run("migrate", "--skip-checks", check=True)
 
     def start(self):
@@ -67,5 +65,4 @@ class Cluster(Stack):
 
     def is_healthy(self):
         assert all(part.process.poll() is None for part in self.parts), self.log
-        with suppress(httpx.TransportError):
-            return all(httpx.get(f"{url}/healthz", trust_env=False).is_success for url in self.urls)
+        return all(map(answers_health_check, self.urls))

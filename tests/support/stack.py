@@ -1,17 +1,22 @@
 """The whole product as real processes: `advisor serve` on a free port and a folder of its own."""
 
+import atexit
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import httpx
 import psutil
 
 from conversations.llm.stand_ins import TINY
+from conversations.llm.transport import tls_context
 from tests.support.services import stack_environment
 from tests.support.waiting import eventually, free_port
 
@@ -41,9 +46,25 @@ def has_ended(process):
         return True
 
 
+@cache
+def _migrated_folder():
+    folder = Path(tempfile.mkdtemp(prefix="advisor-migrated-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    Stack(folder, DATABASE_URL="", REDIS_URL="").run("migrate", "--skip-checks", check=True)
+    (folder / "data/secret_key").unlink()
+    return folder / "data"
+
+
+def answers_health_check(url):
+    with suppress(httpx.TransportError):
+        # Loading certificates anew for each try would slow the start that it waits for.
+        return httpx.get(f"{url}/healthz", trust_env=False, verify=tls_context()).is_success
+
+
 class Stack:
     def __init__(self, folder, command=(sys.executable, "-m", "advisor_site"), **environment):
         self.command = list(command)
+        self.is_first_run = command[0] != sys.executable  # As an installed copy's is.
         self.folder = folder
         self.log_path = folder / "serve.log"
         self.port = free_port()
@@ -78,7 +99,14 @@ class Stack:
                 start_new_session=True,
             )
 
+    def skip_migrating(self):
+        """Begin from a database that is empty but for what migrations make."""
+        data = self.folder / "data"
+        if not (self.is_first_run or self.environment["DATABASE_URL"] or data.exists()):
+            shutil.copytree(_migrated_folder(), data)
+
     def start(self, *arguments):
+        self.skip_migrating()
         self.process = self.spawn("serve", "--port", str(self.port), *arguments)
         try:
             eventually(self.is_healthy, 90)
@@ -92,8 +120,7 @@ class Stack:
 
     def is_healthy(self):
         assert self.process.poll() is None, self.log
-        with suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz", trust_env=False).is_success
+        return answers_health_check(self.url)
 
     @property
     def children(self):

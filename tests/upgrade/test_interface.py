@@ -56,8 +56,12 @@ SAMPLES = {
     "OLLAMA_NUM_PARALLEL": "3",
     "REDIS_URL": "redis://broker.invalid",
 }
-# It held an import's rows for one long transaction, which imports no longer use.
-WITHDRAWN = {"conversations.transfer.importing:Batch"}
+# Holders of a function's working state. `store`, `form_for` and `read`, which used them, remain.
+WITHDRAWN = {
+    "conversations.transfer.importing:Batch",
+    "conversations.web.calculator_form:Box",
+    "conversations.web.calculator_form:Form",
+}
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Every route is read from the URLconf, so a new one is tried without being listed here."""
 
+from itertools import product
+
 import pytest
 from django.test import Client
 from django.urls import reverse
@@ -39,40 +41,39 @@ def stored():
     ]
 
 
-@pytest.mark.parametrize("name", ROUTES)
-def test_an_anonymous_visitor_is_sent_to_log_in(url, name):
-    for request in [Client().get, Client().post]:
+def test_an_anonymous_visitor_is_sent_to_log_in(url):
+    for name, request in product(ROUTES, [Client().get, Client().post]):
         assert request(url(name)).url == f"{reverse('login')}?next={url(name)}"
 
 
-@pytest.mark.parametrize("name", OWNED)
-def test_an_outsider_finds_nothing_and_changes_nothing(client, outsider, url, name):
+def test_an_outsider_finds_nothing_and_changes_nothing(client, outsider, url):
     before = stored()
     client.force_login(outsider)
-    statuses = {request(url(name), DATA).status_code for request in [client.get, client.post]}
-    assert statuses - {405} == {404}
-    assert stored() == before
+    for name in OWNED:
+        statuses = {request(url(name), DATA).status_code for request in [client.get, client.post]}
+        assert statuses - {405} == {404}, name
+        assert stored() == before, name
 
 
-@pytest.mark.parametrize("name", ROUTES)
-def test_a_page_drawn_for_someone_else_is_out_of_date(client, outsider, url, name):
+def test_a_page_drawn_for_someone_else_is_out_of_date(client, outsider, url):
     before = stored()
     headers = {"HX-Request": "true", "Drawn-For": str(outsider.pk)}
-    for response in [
-        client.get(url(name), DATA, headers=headers),
-        client.post(url(name), DATA, headers=headers),
-        client.post(url(name), DATA | {"drawn_for": outsider.pk}),
-    ]:
-        assert response.status_code == 403
-        assert "out of date" in response.text
-    assert stored() == before
+    for name in ROUTES:
+        for response in [
+            client.get(url(name), DATA, headers=headers),
+            client.post(url(name), DATA, headers=headers),
+            client.post(url(name), DATA | {"drawn_for": outsider.pk}),
+        ]:
+            assert response.status_code == 403, name
+            assert "out of date" in response.text, name
+        assert stored() == before, name
 
 
-@pytest.mark.parametrize("name", ROUTES)
-def test_nothing_is_cached_and_a_get_changes_nothing(client, url, name):
+def test_nothing_is_cached_and_a_get_changes_nothing(client, url):
     before = stored()
-    assert "no-store" in client.get(url(name), DATA)["Cache-Control"]
-    assert stored() == before
+    for name in ROUTES:
+        assert "no-store" in client.get(url(name), DATA)["Cache-Control"], name
+        assert stored() == before, name
 
 
 def test_lists_and_links_show_nothing_of_another_user(client, outsider, conversation, url):

@@ -10,6 +10,11 @@ GZIP = {"Accept-Encoding": "gzip"}
 LARGE_FILE = "admin/js/vendor/jquery/jquery.js"
 
 
+@pytest.fixture(autouse=True)
+def static_files(settings):
+    settings.SERVESTATIC_USE_FINDERS = True
+
+
 def unzipped(data):
     """Only the first member, like the clients that read no further."""
     return zlib.decompressobj(wbits=31).decompress(data)

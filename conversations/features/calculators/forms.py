@@ -19,7 +19,7 @@ from .kinds.calculator import Calculator, Unworkable
 PLAIN_FAULTS = {"missing": "Fill this in.", "int_from_float": "Write a whole number."}
 
 
-class InputField(forms.CharField):
+class Box(forms.CharField):
     def __init__(self, definition: FieldInfo) -> None:
         super().__init__(label=definition.title, required=False)
         self.is_text = definition.annotation is str
@@ -33,7 +33,7 @@ class InputsForm(forms.Form):
         super().__init__(**options)
         for name, field in definition.model_fields.items():
             if name not in _lists(definition):
-                self.fields[name] = InputField(field)
+                self.fields[name] = Box(field)
 
     def add_prefix(self, field_name: str) -> str:
         return f"{self.prefix}.{field_name}" if self.prefix else field_name
@@ -53,15 +53,15 @@ class Rows(forms.BaseFormSet):
 
 
 class CalculatorForm(InputsForm):
-    """`initial` is what its card holds."""
+    """`inputs` are what its card holds."""
 
     def __init__(
         self,
         calculator: type[Calculator],
-        initial: Mapping[str, Any] | None = None,
+        inputs: Mapping[str, Any] | None = None,
         data: Mapping[str, Any] | None = None,
     ) -> None:
-        super().__init__(calculator, initial=initial, data=data)
+        super().__init__(calculator, initial=inputs, data=data)
         self.calculator = calculator
         self.lists: dict[str, forms.BaseFormSet] = {}
         for name, field in _lists(calculator).items():

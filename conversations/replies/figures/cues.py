@@ -40,7 +40,7 @@ BALANCES = (Role.OWED, Role.FUND, SAVINGS)
 LUMP_SUMS = Role.INTEREST | Role.TOTAL | Role.OWED | Role.DOWN_PAYMENT | Role.FUND
 OF_RATES = Role.INTEREST | Role.FEE | Role.DOWN_PAYMENT | Role.TAX
 
-LETTER = rf"[^\W\d_{UNSPACED}]"
+LETTER = rf"(?-i:[^\W\d_{UNSPACED}])"  # Folding the case of these ranges is slow to compile.
 
 
 def whole(words: str) -> str:
