@@ -22,7 +22,9 @@ test-slow: .venv/.dev
 test-postgres: .venv/.dev
 	TEST_STACK=postgres $(PYTEST) -m "(database or postgres or faults) and not ollama"
 
-test-all: test test-slow
+# Every test, one at a time, on the stack that TEST_STACK names.
+test-all: .venv/.dev
+	$(BIN)/pytest -m ""
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -28,7 +28,7 @@ def test_memory_example_runs():
 
 
 def test_policy_example_runs():
-    policy = run_examples("architecture.md")["TurnWindow"].model_validate({"maxTurns": 2})
+    policy = run_examples("extending.md")["TurnWindow"].model_validate({"maxTurns": 2})
     history = [Turn.of(number, "Hi", "Hello") for number in [3, 2, 1]]
 
     prompt = policy.build(Situation("Be brief.", "Well?", history, Budget.for_context(8192)))
@@ -37,14 +37,14 @@ def test_policy_example_runs():
 
 
 def test_tool_example_runs():
-    tool = run_examples("architecture.md")["DaysUntil"]
+    tool = run_examples("extending.md")["DaysUntil"]
 
     assert spec_of(tool).name == "days_until"
     assert tool(day="2025-01-08").run(Context(None, None, date(2025, 1, 1))) == "7 days"
 
 
 def test_provider_example_runs():
-    provider = run_examples("architecture.md")["Gateway"]
+    provider = run_examples("extending.md")["Gateway"]
 
     client = provider(Endpoint("gateway", provider.default_url, "secret"), silence=1)
 

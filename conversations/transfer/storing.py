@@ -189,8 +189,7 @@ def _move(pairs: list[tuple[UUID, UUID]]) -> None:
     database, key = connections["default"], Conversation._meta.pk
     ids = [[key.get_db_prep_value(pk, database) for pk in pair] for pair in pairs]
     with database.cursor() as cursor:
-        for options in [Message._meta, *(kind.table._meta for kind in CARDS.values())]:
-            table = options.db_table
+        for table in [Message._meta.db_table, *(c.table._meta.db_table for c in CARDS.values())]:
             statement = f"UPDATE {table} SET conversation_id = %s WHERE conversation_id = %s"
             cursor.executemany(statement, ids)
 
