@@ -12,12 +12,11 @@ from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.db import DatabaseError, connections
 from django.http import HttpResponse
 from django.template.loader import render_to_string
-from django.urls import get_script_prefix, reverse
+from django.urls import get_script_prefix, reverse, set_script_prefix
 
-from advisor_site.prefix import under_prefix
 from conversations import errors
-from conversations.api.auth import TokenAuth
 from conversations.api.errors import UNAUTHORIZED, problem
+from conversations.api.shapes import TokenAuth
 from conversations.services import transfer
 from conversations.web import outage
 
@@ -100,3 +99,10 @@ class LimitedHandler(ASGIHandler):
             logger.error("A request could not be received: the disk is full.")
             request = ASGIRequest(scope, BytesIO())
             await self.send_response(outage.unavailable(request, outage.DISK_FULL), send)
+
+
+def under_prefix(scope: dict[str, Any]) -> dict[str, Any]:
+    """With the whole path, which Django builds redirects from."""
+    prefix, path = settings.ADVISOR_URL_PREFIX, scope["path"]
+    set_script_prefix(prefix)  # Django does so only once it has read the body.
+    return scope if f"{path}/".startswith(f"{prefix}/") else scope | {"path": prefix + path}

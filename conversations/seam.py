@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from conversations.models.message import MessageQuerySet
     from conversations.replies.figures.sources import Source
     from conversations.tools.tool import Tool
-    from conversations.transfer.cards import CardEntry, CardText
+    from conversations.transfer.entries import CardEntry, CardText
 
 
 class Feature:

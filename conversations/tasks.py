@@ -8,7 +8,7 @@ from celery.signals import worker_ready
 from django.conf import settings
 
 from conversations.erasure import purging
-from conversations.memory.stored import idle, search, warming
+from conversations.memory.stored import idle, search
 from conversations.memory.stored import index as recall_index
 from conversations.memory.stored.chores import any_due, do_chores
 from conversations.models import Assistant, Conversation, Message, WorkerHeartbeat
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 def answer() -> None:
     generation.answer_waiting()
     wake(index)
-    if conversation := warming.worth_keeping():
+    if conversation := idle.worth_keeping():
         idle.expect_a_message(idle.READING_LASTS)
         wake(warm, str(conversation.pk))
     else:
@@ -35,20 +35,20 @@ def answer() -> None:
 def chores() -> None:
     """Warming comes last, since a chore's prompt can displace the conversation's."""
     if do_chores():
-        warming.warm_latest()
+        idle.warm_latest()
 
 
 @shared_task
 def warm(conversation_id: str) -> None:
     if conversation := Conversation.objects.filter(pk=conversation_id).first():
-        warming.warm(conversation)
+        idle.warm(conversation)
 
 
 @shared_task
 def warm_new(owner_id: int, assistant_id: int) -> None:
     if assistant := Assistant.objects.filter(pk=assistant_id).first():
         memory = {"policy": assistant.default_memory}
-        warming.warm(Conversation(owner_id=owner_id, assistant=assistant, memory=memory))
+        idle.warm(Conversation(owner_id=owner_id, assistant=assistant, memory=memory))
 
 
 @shared_task

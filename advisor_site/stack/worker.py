@@ -23,7 +23,7 @@ from django.db import DatabaseError, connection
 from advisor_site.celery import app
 from advisor_site.stack.database import watch_database
 from advisor_site.stack.signals import hurry, until_signalled, wait_for, wait_while
-from conversations.replies.in_progress import in_progress
+from conversations.replies.lifecycle import in_progress
 
 logger = logging.getLogger(__name__)
 

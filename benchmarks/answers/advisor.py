@@ -13,7 +13,7 @@ from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.sandbox import index_everything, user_with
 from conversations.accounts import access
 from conversations.features.expenses.models import Claim
-from conversations.memory.stored import chores, extraction
+from conversations.memory.stored import chores, facts
 from conversations.models import Conversation, Message
 from conversations.replies import generation
 from conversations.services import chat, conversations
@@ -21,12 +21,12 @@ from conversations.services import chat, conversations
 
 def play(case: Case, clock: Callable[[], float]) -> Outcome:
     user = _user_with_a_past(case)
-    facts = list(user.facts.current().values_list("subject", "value"))
+    known = list(user.facts.current().values_list("subject", "value"))
     conversation = conversations.start(user, case.assistant)
     turns = [_answer(conversation, text, clock) for text in case.say]
     # Or the next case's chores would spend the model on them.
     Message.objects.update(read_for_facts=True)
-    return Outcome(turns, facts)
+    return Outcome(turns, known)
 
 
 def _user_with_a_past(case: Case) -> User:
@@ -44,7 +44,7 @@ def _user_with_a_past(case: Case) -> User:
         Message.objects.owned_by(user).update(read_for_facts=False)
         index_everything()
         chores.do_chores()
-        if extraction.due().exists():
+        if facts.due().exists():
             raise SystemExit("Some messages were not read for facts. Check the chat model.")
     return user
 

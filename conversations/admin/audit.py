@@ -31,23 +31,29 @@ def record(
     )
 
 
+class Uneditable(admin.ModelAdmin):
+    """Not even a superuser adds or changes a row here."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
+class ReadOnly(Uneditable):
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
 @admin.register(AuditEntry)
-class AuditEntryAdmin(admin.ModelAdmin):
+class AuditEntryAdmin(ReadOnly):
     list_display = ["at", "staff_name", "action", "conversation", "whose", "detail"]
     list_display_links = None
     list_filter = ["action", "at"]
     list_select_related = ["owner"]
     search_fields = ["staff_name", "owner__username", "^conversation"]
     search_help_text = "Search by username, or by a conversation's ID."
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: AuditEntry | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: AuditEntry | None = None) -> bool:
-        return False
 
     @admin.display(ordering="owner__username")
     def whose(self, entry: AuditEntry) -> str:

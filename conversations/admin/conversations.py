@@ -16,14 +16,14 @@ from conversations.erasure import purging
 from conversations.models import AuditEntry, Conversation, PromptRecord
 from conversations.models.conversation import ConversationQuerySet
 from conversations.replies import prompt_records
-from conversations.transfer.cards import cards_of
+from conversations.transfer.entries import cards_of
 
 MESSAGES_PER_PAGE = 100
 MAY_READ = "conversations.read_transcript"
 
 
 @admin.register(Conversation)
-class ConversationAdmin(admin.ModelAdmin):
+class ConversationAdmin(audit.Uneditable):
     """A title is the user's own words, so it too is shown only with the transcript."""
 
     list_display = ["short_id", "owner", "assistant", "last_active_at", "kind"]
@@ -68,12 +68,6 @@ class ConversationAdmin(admin.ModelAdmin):
         self.message_user(request, "That conversation no longer exists. This is its log.", "info")
         log = reverse("admin:conversations_auditentry_changelist", query={"q": object_id})
         return redirect(log)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Conversation | None = None) -> bool:
-        return False
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         actions = super().get_actions(request)

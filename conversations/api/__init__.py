@@ -3,7 +3,7 @@
 from ninja import NinjaAPI
 
 from conversations.api import errors, memory, messages, sessions, transfer
-from conversations.api.auth import TokenAuth
+from conversations.api.shapes import TokenAuth
 from conversations.seam import features
 
 # Ninja's interactive docs would load scripts from another host; openapi.json is served.

@@ -8,8 +8,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from conversations.api.auth import Request
-from conversations.api.shapes import Shape, answers, router_for
+from conversations.api.shapes import Request, Shape, answers, router_for
 from conversations.memory.stored import index
 from conversations.models import Profile
 

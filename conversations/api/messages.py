@@ -9,8 +9,7 @@ from django.conf import settings
 from django.shortcuts import aget_object_or_404, get_object_or_404
 from ninja import Field, Header, Status
 
-from conversations.api.auth import Request
-from conversations.api.shapes import Problem, Shape, answers, newest_page, router_for
+from conversations.api.shapes import Problem, Request, Shape, answers, newest_page, router_for
 from conversations.llm.errors import Silent
 from conversations.models import Message
 from conversations.replies import figures, prompt_records

@@ -7,8 +7,7 @@ from uuid import UUID
 from ninja import Status
 from pydantic import BaseModel, ConfigDict, Field
 
-from conversations.api.auth import Request
-from conversations.api.shapes import Shape, answers, newest_page, router_for
+from conversations.api.shapes import Request, Shape, answers, newest_page, router_for
 from conversations.erasure import purging
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation

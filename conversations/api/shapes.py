@@ -1,19 +1,37 @@
-"""What the routes have in common: camelCase, errors, and pages."""
+"""What the routes have in common: the token, camelCase, errors and pages."""
 
 from typing import Any, TypeVar
 
+from django.contrib.auth.models import User
 from django.core import signing
 from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest
 from ninja import Router, Schema
 from ninja.responses import codes_4xx
+from ninja.security import HttpBearer
 from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
+from conversations.accounts import access, time_zones
 from conversations.errors import Refused
 
 M = TypeVar("M", bound=Model)
 
 PAGE_SIZE = 100
+
+
+class Request(HttpRequest):
+    """A request that has passed TokenAuth."""
+
+    auth: User
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        user = access.user_with_token(token.strip())
+        if user and (zone := request.headers.get(time_zones.HEADER)):
+            time_zones.choose(user, zone)
+        return user
 
 
 class Shape(Schema):

@@ -4,8 +4,7 @@ from uuid import UUID
 
 from django.http import StreamingHttpResponse
 
-from conversations.api.auth import Request
-from conversations.api.shapes import Shape, answers, router_for
+from conversations.api.shapes import Request, Shape, answers, router_for
 from conversations.services import transfer
 from conversations.transfer.format import Archive
 

@@ -1,5 +1,5 @@
 """All deleting and forgetting.
 
-`purging` deletes conversations and accounts, `deleting` single messages, and `forgetting` facts.
-Each removes what was `derived` from its subject, and has every feature do the same.
+`purging` deletes conversations and accounts, and `forgetting` single messages and facts. Each
+removes what was `derived` from them, and has every feature do the same.
 """

@@ -1,16 +1,18 @@
 """Amounts, rates and terms as people write them. What could be read two ways is never guessed."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from itertools import pairwise
 
+from conversations.finance.currencies import DECIMAL_COMMA, DECIMALS, codes_for, sign_after
 from conversations.finance.dates import find_dates
 from conversations.finance.reading import figure_words as words
-from conversations.finance.reading import separators
 from conversations.finance.reading.figure_words import MONTHS_IN, Unit
-from conversations.finance.reading.numerals import ONE, last_place
+from conversations.finance.reading.numerals import ONE, as_grouped, as_plain, last_place
 from conversations.finance.reading.phrases import Phrase, is_range, phrases
 from conversations.finance.spelling import Text, Unclear
 
@@ -20,6 +22,8 @@ LONGEST_TERM = 1200
 ANY_DAY = date(2028, 12, 31)
 BLANK = "\0"
 ADULT_AGES = range(16, 100)
+SPACED = re.compile(r"(?<![\d.,'])[1-9]\d{0,2}(?:[ ，]\d{3}){1,4}(?!\d)(?P<cents>,\d\d(?!\d))?")
+SPACING_LANGUAGES = {"fr", "ru"}
 
 
 class Kind(StrEnum):
@@ -61,18 +65,18 @@ def find_figures(text: str) -> list[Figure]:
     running = Text.running(text)
     for step in (
         without_dates,
-        separators.with_groups_joined,
+        with_groups_joined,
         without_names_and_times,
     ):
         running = replace(running, folded=step(running))
     found = figures_among(phrases(running), running)
-    mark = separators.decimal_mark(found)
+    mark = decimal_mark(found)
     figures = []
     for phrase in found:
         if phrase.unit or phrase.numeral.is_spelled:
             numbers = _as_small(phrase)
         else:
-            numbers = separators.readings(phrase, running, mark)
+            numbers = readings(phrase, running, mark)
         if numbers:
             figures.append(_figure(running, phrase, numbers))
     return [f for f in figures if f.kind != Kind.TERM or f.readings[0] <= LONGEST_TERM]
@@ -84,7 +88,7 @@ def read_figure(text: str, expected: Kind) -> Figure | None:
     Where a term is expected, a bare number comes back as an amount: only the field knows its unit.
     """
     field = Text.field(text)
-    field = replace(field, folded=separators.with_groups_joined(field))
+    field = replace(field, folded=with_groups_joined(field))
     found = phrases(field)
     # The "a" of "500 a month" is no second figure.
     found = [phrase for phrase in found if not _is_article(field, phrase)]
@@ -99,7 +103,7 @@ def read_figure(text: str, expected: Kind) -> Figure | None:
     if not is_expected or not FILLERS[expected].fullmatch(field.without(phrase.start, phrase.end)):
         return None
     is_amount = expected == Kind.AMOUNT and not phrase.numeral.is_spelled
-    if numbers := separators.readings(phrase, field, "") if is_amount else _as_small(phrase):
+    if numbers := readings(phrase, field, "") if is_amount else _as_small(phrase):
         return _figure(field, phrase, numbers)
     raise Unclear(f"The separators in {field.written} are unclear. Write it like 1,234.50.")
 
@@ -127,7 +131,7 @@ def _figure(text: Text, phrase: Phrase, numbers: list[Decimal]) -> Figure:
     readings = [_trimmed(number * scale) + phrase.extra for number in numbers]
     first, doubt = readings[0], ""
     if len(readings) > 1:
-        doubt = separators.question(phrase.numeral.digits)
+        doubt = question(phrase.numeral.digits)
     elif phrase.unit == Unit.BARE_RATE and 0 < first * 100 < words.HIGHEST_BARE_RATE:
         readings.append(percent := _trimmed((first * 100).normalize()))
         doubt = f"Does {first:f} mean {percent:f}%? Write {percent:f}% or {first:f}%."
@@ -224,3 +228,69 @@ def _is_meant_as_a_number(text: Text, phrase: Phrase) -> bool:
     if phrase.unit or phrase.end > numeral.end:
         return True
     return numeral.size >= 100 and not numeral.is_lone_scale
+
+
+def with_groups_joined(text: Text) -> str:
+    """Writes 200 000 as 200'000, where the text shows that it is one number and not two."""
+
+    def join(found: re.Match[str]) -> str:
+        is_one_number = (
+            text.alone
+            or found["cents"]
+            or re.search("[ ，]0", found[0])
+            or re.search("[\u00a0\u2009\u202f]", text.written[found.start() : found.end()])
+            or sign_after(text, found.end())
+            or text.languages & SPACING_LANGUAGES
+        )
+        return re.sub("[ ，]", "'", found[0]) if is_one_number else found[0]
+
+    return SPACED.sub(join, text.folded)
+
+
+def decimal_mark(phrases: Iterable[Phrase]) -> str:
+    """The mark that the numbers of a text show to be its decimal one, if they agree."""
+    written = (phrase.numeral.digits for phrase in phrases if not phrase.numeral.is_spelled)
+    marks = {found[1] for digits in written if (found := re.search(r"([.,])\d\d?$", digits))}
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def readings(amount: Phrase, text: Text, mark: str) -> list[Decimal]:
+    """What its digits can mean, given the text's decimal `mark`."""
+    digits = amount.numeral.digits
+    if re.fullmatch(r"\d{4,},\d{3}", digits):  # Too long for a group, and too fine for cents.
+        return []
+    grouped, plain = as_grouped(digits), as_plain(digits)
+    if grouped is None or plain is None:
+        return [number for number in (grouped, plain) if number is not None]
+    if _is_grouped(amount, text) or (mark and mark not in digits):
+        return [grouped]
+    # People mix the marks, so "1.234 € at 3.5%" stays open. Only millions take three decimals.
+    return [plain] if mark and amount.numeral.scale >= 10**6 else [grouped, plain]
+
+
+def question(digits: str) -> str:
+    name = "comma" if "," in digits else "point"
+    return (
+        f"{digits} can be read two ways. Write {re.sub('[.,]', '', digits)} if the {name} "
+        f"separates thousands, or {digits}0 if it is a decimal {name}."
+    )
+
+
+def _is_grouped(amount: Phrase, text: Text) -> bool:
+    """Whether one mark before three digits can only part thousands."""
+    digits, scale, codes = amount.numeral.digits, amount.numeral.scale, codes_for(amount.signs)
+    places = {DECIMALS[code] for code in codes}
+    takes_comma = bool(codes) and DECIMAL_COMMA.issuperset(codes)
+    is_round = digits.endswith("00")
+    if 3 in places:
+        return False
+    if scale >= 10**6:
+        return "," in digits and is_round and not takes_comma
+    if "," in digits:
+        is_english_style = amount.start < amount.numeral.start and " " not in amount.said(text)
+        return is_round or is_english_style or not takes_comma or places == {0}
+    if scale > 1:
+        return False
+    if takes_comma or places == {0}:
+        return places == {0} or digits.endswith("0")
+    return digits.endswith("000") if codes else is_round and not text.alone

@@ -1,6 +1,7 @@
-"""Memory: what a model sees, as a pure function of history and a token budget.
+"""What the model is sent, and why.
 
-Nothing here imports Django.
+A policy makes a prompt as a pure function of history and a token budget. Only `stored` uses Django:
+it keeps facts, summaries and the index, and `stored.prompts` is where a conversation comes in.
 """
 
 from conversations.memory.budget import Budget, QuestionTooLong

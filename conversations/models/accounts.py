@@ -52,9 +52,6 @@ class RateCounter(models.Model):
         db_table = "conversations_allowance"
         constraints = [models.UniqueConstraint(fields=["user", "action"], name="one_allowance")]
 
-    def __str__(self) -> str:
-        return f"Rate counter {self.pk}"
-
     @classmethod
     @transaction.atomic(savepoint=False)
     def spend(cls, user_id: int, action: str, limit: int, period: timedelta) -> int:
@@ -79,9 +76,6 @@ class Profile(models.Model):
     remembers = models.BooleanField(default=True, help_text="Long-term memory is on.")
     switched = models.BooleanField(default=False, help_text="They have used the memory switch.")
     time_zone = models.CharField(max_length=64, blank=True, help_text="An IANA name, or empty.")
-
-    def __str__(self) -> str:
-        return f"Profile {self.pk}"
 
     @classmethod
     def of(cls, user_id: int) -> "Profile":

@@ -16,9 +16,6 @@ class Upload(models.Model):
     class Meta:
         default_permissions = ()
 
-    def __str__(self) -> str:
-        return f"Upload {self.pk}"
-
 
 class State(models.TextChoices):
     QUEUED = "queued"
@@ -83,6 +80,3 @@ class ImportJob(models.Model):
                 fields=["owner"], condition=Q(state="running"), name="one_import_at_a_time"
             )
         ]
-
-    def __str__(self) -> str:
-        return f"Import {self.pk}"

@@ -56,9 +56,6 @@ class Fact(models.Model):
         ordering = ["-stated_at", "-id"]
         indexes = [models.Index(fields=["owner", "assistant", "subject"], name="fact_subjects")]
 
-    def __str__(self) -> str:
-        return f"Fact {self.pk}"
-
     def versions(self) -> FactQuerySet:
         """Every value that its subject has had, newest first."""
         return Fact.objects.filter(
@@ -104,9 +101,6 @@ class Passage(models.Model):
             models.Index(fields=["scope", "embedder", "sketch"], name="passage_scope"),
         ]
 
-    def __str__(self) -> str:
-        return f"Passage {self.pk}"
-
 
 class Summary(models.Model):
     """A conversation from its start to a turn. Earlier ones are kept for their prompt records."""
@@ -123,6 +117,3 @@ class Summary(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["conversation", "through_turn"], name="summary_chain")
         ]
-
-    def __str__(self) -> str:
-        return f"Summary {self.pk}"

@@ -107,9 +107,6 @@ class Message(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"Message {self.pk}"
-
     @property
     def is_unfinished(self) -> bool:
         return self.status in UNFINISHED

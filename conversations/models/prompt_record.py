@@ -11,9 +11,6 @@ class SystemPrompt(models.Model):
     digest = models.CharField(primary_key=True, max_length=64)
     text = models.TextField()
 
-    def __str__(self) -> str:
-        return self.digest
-
     @classmethod
     def of(cls, text: str) -> "SystemPrompt":
         return cls.objects.get_or_create(digest=digest_of(text), defaults={"text": text})[0]
@@ -56,9 +53,6 @@ class PromptRecord(models.Model):
 
     class Meta:
         db_table = "conversations_receipt"
-
-    def __str__(self) -> str:
-        return f"Prompt record {self.pk}"
 
     @property
     def estimated_tokens(self) -> int:

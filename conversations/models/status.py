@@ -40,9 +40,6 @@ class ModelStatus(models.Model):
     class Meta:
         verbose_name_plural = "model statuses"
 
-    def __str__(self) -> str:
-        return self.name
-
     @classmethod
     def of(cls, name: str) -> "ModelStatus":
         """A model that nobody has looked at is presumed ready."""
@@ -74,9 +71,6 @@ class WorkerHeartbeat(models.Model):
     class Meta:
         db_table = "conversations_pulse"
 
-    def __str__(self) -> str:
-        return f"Heartbeat at {self.at}"
-
     @classmethod
     def beat(cls) -> None:
         cls.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
@@ -94,9 +88,6 @@ class Lease(models.Model):
     until = models.DateTimeField(default=timezone.now)
 
     TERM = timedelta(seconds=30)
-
-    def __str__(self) -> str:
-        return self.name
 
     @classmethod
     @contextmanager
@@ -132,9 +123,6 @@ class Backoff(models.Model):
     class Meta:
         db_table = "conversations_setback"
 
-    def __str__(self) -> str:
-        return self.name
-
     @classmethod
     def record(cls, name: str) -> int:
         """Wait twice as long as last time. Returns the number of failures in a row."""
@@ -162,9 +150,6 @@ class CachedPrompt(models.Model):
     model = models.CharField(primary_key=True, max_length=200)
     checksums = models.JSONField()
     read_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.model
 
     @staticmethod
     def note(request: ChatRequest, reply: str = "") -> None:

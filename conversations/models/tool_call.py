@@ -26,9 +26,6 @@ class ToolCall(models.Model):
     class Meta:
         ordering = ["id"]
 
-    def __str__(self) -> str:
-        return f"Tool call {self.pk}"
-
     @property
     def label(self) -> str:
         return self.name.replace("_", " ").capitalize()

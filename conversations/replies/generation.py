@@ -21,7 +21,7 @@ from conversations.memory.stored import facts
 from conversations.memory.stored.prompts import budget_for, offered, situation_for
 from conversations.models import CachedPrompt, Message, PromptRecord
 from conversations.replies import figures, lifecycle, prompt_records
-from conversations.replies.in_progress import in_progress
+from conversations.replies.lifecycle import in_progress
 from conversations.replies.tool_use import ToolUse
 from conversations.replies.writer import ReplyWriter
 from conversations.text import storable

@@ -4,7 +4,10 @@ Each is a conditional UPDATE and none goes backwards. So a task that is delivere
 nothing to take, and a worker whose reply was stopped, deleted or given up on cannot write to it.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
+from threading import Lock
 from typing import Any
 
 from django.conf import settings
@@ -135,3 +138,50 @@ def share_connection() -> None:
     """Call it before waiting for anything but the database."""
     if getattr(connection, "pool", None) and not connection.in_atomic_block:
         connection.close()
+
+
+class RepliesInProgress:
+    def __init__(self) -> None:
+        self.replies: set[Message] = set()
+        self._is_open = True
+        self._taking = Lock()
+
+    def work(self, answer: Callable[[Message], None]) -> None:
+        while reply := self._take():
+            try:
+                with suppress(LeaseLost):
+                    answer(reply)
+            finally:
+                self.replies.discard(reply)
+
+    def close(self) -> None:
+        """Take nothing more."""
+        self._is_open = False
+
+    @property
+    def is_busy(self) -> bool:
+        return self._taking.locked() or bool(self.replies)
+
+    def renew_leases(self) -> None:
+        """A reply cannot renew its own while it waits for a model to load or to embed."""
+        for reply in self.replies.copy():
+            with suppress(LeaseLost):
+                write(reply)
+
+    def interrupt(self) -> None:
+        with self._taking:
+            replies = self.replies.copy()
+        for reply in replies:
+            with suppress(LeaseLost):
+                fail(reply, "interrupted", INTERRUPTED)
+
+    def _take(self) -> Message | None:
+        share_connection()  # Whoever has the lock may be waiting for one.
+        with self._taking:
+            reply = take_next() if self._is_open else None
+            if reply:
+                self.replies.add(reply)
+            return reply
+
+
+in_progress = RepliesInProgress()

@@ -16,8 +16,9 @@ from conversations.erasure import derived
 from conversations.errors import Conflict, Refused, TooFast
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation, policies
 from conversations.memory.budget import NoRoom
+from conversations.memory.stored import chores, idle
 from conversations.memory.stored.prompts import last_turn, next_situation
-from conversations.models import Conversation, Message, RateCounter
+from conversations.models import Assistant, Conversation, Message, RateCounter
 from conversations.models.accounts import digest_of
 from conversations.models.message import turn_of
 from conversations.replies import lifecycle
@@ -163,3 +164,22 @@ def count_message(user_id: int) -> None:
             "Wait for some to be answered, or stop them.",
             30,
         )
+
+
+def warm(conversation: Conversation, *, typing: bool) -> None:
+    if _make_way(conversation.assistant, typing):
+        wake(tasks.warm, str(conversation.pk))
+
+
+def warm_new(user: User, assistant: Assistant, *, typing: bool) -> None:
+    if _make_way(assistant, typing):
+        wake(tasks.warm_new, user.pk, assistant.pk)
+
+
+def _make_way(assistant: Assistant, typing: bool) -> bool:
+    """Chores give way to someone who is typing, but not to someone who only looks."""
+    if not idle.may_warm(assistant):
+        return False
+    if typing:
+        idle.expect_a_message()
+    return not chores.any_due()

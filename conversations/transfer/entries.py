@@ -1,13 +1,17 @@
-"""What every entry of a file has in common, and values as people and programs spell them."""
+"""What a file's entries have in common, values as people spell them, and features' cards."""
 
+from collections import defaultdict
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from django.db.models import Model
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
+from conversations.models import Card, Conversation
+from conversations.seam import features
 from conversations.text import one_line, storable
 
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
@@ -73,3 +77,38 @@ class Entry(BaseModel):
 
     def columns(self, *but: str) -> dict[str, Any]:
         return {name: value for name, value in self if name not in but}
+
+
+class CardEntry(Entry):
+    """In a file, a call has it under its table's name, and a conversation under the plural."""
+
+    table: ClassVar[type[Card]]
+
+    after_turn: TurnNumber = 0
+    forgotten: bool = False
+    created_at: Moment
+    edited_at: Moment | None = None
+
+
+@dataclass(frozen=True)
+class CardText:
+    title: str
+    lines: list[str]
+    reply_id: int | None = None
+    after_turn: int | None = None
+    """Its place, if no reply has it. Without either, it comes last."""
+
+
+def cards_of(conversation: Conversation) -> dict[int | None, list[CardText]]:
+    """By the id of the message that they follow. Under None are those that precede them all."""
+    cards = defaultdict(list)
+    for feature in features():
+        for card in feature.as_text(conversation):
+            cards[card.reply_id or _last_message(conversation, card.after_turn)].append(card)
+    return dict(cards)
+
+
+def _last_message(conversation: Conversation, turn: int | None) -> int | None:
+    messages = conversation.messages.current()
+    so_far = messages if turn is None else messages.filter(turn__lte=turn)
+    return so_far.values_list("pk", flat=True).last()

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from conversations.models import Conversation, Fact, Message, Profile, ToolCall
 from conversations.models.message import MessageQuerySet
 from conversations.seam import features
-from conversations.transfer.cards import CardEntry, CardText, cards_of
+from conversations.transfer.entries import CardEntry, CardText, cards_of
 from conversations.transfer.format import (
     CARDS,
     Archive,

@@ -12,10 +12,10 @@ from pydantic import Field, ValidationError, create_model
 from conversations import seam
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation, Fact, Message
-from conversations.transfer.cards import CardEntry
 from conversations.transfer.entries import (
     ANY_CASE,
     STORABLE,
+    CardEntry,
     Entry,
     Moment,
     Slug,

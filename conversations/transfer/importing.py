@@ -8,20 +8,23 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from threading import Lock
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
 
 from conversations import errors, locks
 from conversations.erasure import purging
 from conversations.models import Conversation, ImportJob, Upload
 from conversations.models.conversation import ConversationQuerySet
 from conversations.models.import_job import State
-from conversations.transfer import telling
 from conversations.transfer.format import Archive, BadFile, parse
-from conversations.transfer.planning import Plan
+from conversations.transfer.planning import Arrival, Plan
 from conversations.transfer.storing import Hold, Overtaken, publish, stage
 
 logger = logging.getLogger(__name__)
@@ -30,6 +33,7 @@ ATTEMPTS = 3
 LOOK_SECONDS = 0.2
 INTERRUPTED = "The import was interrupted. Nothing was imported. Try again."
 DISK_FULL = "The server's disk is full. Nothing was imported. Ask an admin to make room."
+NAMES_SHOWN = 20
 
 # A large file takes much memory, and a worker's other threads are for replies.
 _one_at_a_time = Lock()
@@ -114,14 +118,14 @@ def _run(job: ImportJob, read: Callable[[], Archive]) -> Plan:
 
 def _carry_out(plan: Plan, hold: Hold) -> None:
     job = hold.job
-    if job.restores == ImportJob.Restores.ASK and (question := telling.question(plan)):
-        with hold.writing(state=State.ASKING, question=question):
+    if job.restores == ImportJob.Restores.ASK and (groups := question(plan)):
+        with hold.writing(state=State.ASKING, question=groups):
             return
     if job.restores == ImportJob.Restores.CONVERSATIONS:
         plan.facts_by_hand = []
     purging.purge(_leftovers().filter(owner=job.owner_id))  # They may have the ids that it needs.
     stated = stage(plan, hold)
-    with hold.writing(state=State.DONE, outcome=telling.outcome(plan)):
+    with hold.writing(state=State.DONE, outcome=outcome(plan)):
         publish(plan, job, stated)
 
 
@@ -157,3 +161,62 @@ def _leftovers() -> ConversationQuerySet:
 def _spent_uploads() -> QuerySet[Upload]:
     wanted = ImportJob.objects.unfinished().exclude(upload=None)
     return Upload.objects.exclude(pk__in=wanted.values("upload"))
+
+
+def question(plan: Plan) -> list[dict[str, Any]]:
+    """What the plan adds that may have been here before, in groups.
+
+    Deleting leaves no record. But a thing can have been here only if it is no older than the
+    account, or came with an earlier import.
+    """
+    has_imported = plan.user.imports.filter(state=State.DONE).exists()
+
+    def may_be_back(date: datetime) -> bool:
+        return has_imported or plan.user.date_joined <= date < plan.begun_at
+
+    conversations = [
+        _name(arrival)
+        for arrival in plan.arrivals
+        if (arrival.messages or arrival.cards)
+        and (arrival.stored or may_be_back(arrival.holder.last_active_at))
+    ]
+    facts = plan.facts_by_hand if any(may_be_back(f.stated_at) for f in plan.facts_by_hand) else []
+    groups = {
+        "Conversations": conversations,
+        "Facts written by hand": [f"{fact.subject}: {fact.value}" for fact in facts],
+    }
+    return [
+        {"heading": heading, "names": names[:NAMES_SHOWN], "more": len(names[NAMES_SHOWN:])}
+        for heading, names in groups.items()
+        if names
+    ]
+
+
+def outcome(plan: Plan) -> str:
+    messages = [message for arrival in plan.arrivals for message in arrival.messages]
+    counts = {
+        "message": len(messages),
+        "fact": len(plan.facts_by_hand) + sum(len(message.facts) for message in messages),
+        "card": sum(len(arrival.cards) for arrival in plan.arrivals),
+    }
+    added = get_text_list([_counted(n, noun) for noun, n in counts.items() if n], "and")
+    new = sum(not arrival.stored for arrival in plan.arrivals)
+    sentences = [f"Imported {_counted(new, 'conversation')}."] if new else []
+    if added or not new:
+        sentences.append(f"Added {added}." if added else "Nothing was added.")
+    if known := len(plan.ids) - new:
+        sentences.append(f"You already had {_counted(known, 'conversation')} of this file.")
+    if retired := sum(arrival.changes.retires for arrival in plan.arrivals):
+        sentences.append(f"It marked {_counted(retired, 'message')} as replaced or forgotten.")
+    return " ".join(sentences)
+
+
+def _name(arrival: Arrival) -> str:
+    parts = {"message": len(arrival.messages), "card": len(arrival.cards)}
+    more = "more " if arrival.stored else ""
+    size = ", ".join(_counted(n, more + noun) for noun, n in parts.items() if n)
+    return f"{arrival.holder.title or 'Untitled'} ({size})"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"

@@ -18,7 +18,7 @@ from conversations.memory import POLICIES
 from conversations.models import Assistant, Card, Conversation, Fact, Message
 from conversations.models.message import UNFINISHED
 from conversations.text import one_line
-from conversations.transfer.cards import CardEntry
+from conversations.transfer.entries import CardEntry
 from conversations.transfer.format import (
     CARDS,
     Archive,

@@ -25,16 +25,6 @@ SOMEONE_ELSE = (
 )
 
 
-class NoStoreMiddleware(MiddlewareMixin):
-    """No browser or proxy may keep a page that needs a login."""
-
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        match = request.resolver_match
-        if match and getattr(match.func, "login_required", True):
-            add_never_cache_headers(response)
-        return response
-
-
 class DrawnForMiddleware(MiddlewareMixin):
     """A page acts only for the user it was drawn for.
 
@@ -49,21 +39,22 @@ class DrawnForMiddleware(MiddlewareMixin):
         if not drawn_for or request.session.get(SESSION_KEY) in {None, drawn_for}:
             return None
         if request.htmx:
-            return HttpResponse(SOMEONE_ELSE, PLAIN_TEXT, 403, headers=NO_STORE)
+            return HttpResponse(SOMEONE_ELSE, PLAIN_TEXT, 403)
         return render(request, "403_csrf.html", {"detail": SOMEONE_ELSE}, status=403)
 
 
 class FragmentMiddleware(MiddlewareMixin):
-    """Answers that a page can act on, for requests that cannot have their fragment."""
+    """Answers that no proxy keeps, and that a page can act on if it cannot have its fragment."""
 
     def process_exception(self, request: UserRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
-            headers = {**NO_STORE, **error.headers}
-            return HttpResponse(str(error), PLAIN_TEXT, error.status, headers=headers)
+            return HttpResponse(str(error), PLAIN_TEXT, error.status, headers=error.headers)
         return None
 
     def process_response(self, request: UserRequest, response: HttpResponse) -> HttpResponse:
-        """Left as it is, a redirect would put a whole page inside a fragment."""
+        if (match := request.resolver_match) and getattr(match.func, "login_required", True):
+            add_never_cache_headers(response)
+        # Left as it is, a redirect would put a whole page inside a fragment.
         if not request.htmx or response.status_code != 302:
             return response
         location = response["Location"]

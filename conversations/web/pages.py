@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from conversations.erasure import deleting, purging
+from conversations.erasure import forgetting, purging
 from conversations.inference.chat import ChatModel
 from conversations.memory.stored import prompts
 from conversations.models import Assistant, Conversation, PromptRecord
@@ -115,7 +115,7 @@ def manage(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
     context = {
         "conversation": conversation,
-        "current_again": deleting.current_without(conversation.messages.all()),
+        "current_again": forgetting.current_without(conversation.messages.all()),
     }
     return render(request, "chat/manage.html", context)
 

@@ -1,15 +1,16 @@
 """Taking turns. Each view answers with the turns that changed, and the page merges them in."""
 
+from http import HTTPStatus
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from conversations.accounts import time_zones
-from conversations.erasure import deleting
+from conversations.erasure import forgetting
 from conversations.inference.chat import ChatModel
 from conversations.memory.stored import prompts
 from conversations.models import Assistant, Message
@@ -74,10 +75,10 @@ def delete(request: UserRequest, message_id: int) -> HttpResponse:
     if request.method == "GET":
         context = {
             "message": message,
-            "current_again": deleting.current_without(deleting.deleted_with(message)),
+            "current_again": forgetting.current_without(forgetting.deleted_with(message)),
         }
         return render(request, "chat/delete_message.html", context)
-    deleting.delete_message(message)
+    forgetting.delete_message(message)
     messages.success(request, "The message was deleted.")
     return redirect(message.conversation)
 
@@ -120,3 +121,17 @@ def _changes(request: UserRequest, reply: Message) -> HttpResponse:
         context["window_start"] = prompts.window_start(conversation)
         context["model"] = ChatModel(conversation.assistant).status
     return render(request, "chat/changes.html", context)
+
+
+@require_POST
+def warm(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    warm = ownership.conversation(request.user, conversation_id)
+    chat.warm(warm, typing="typing" in request.POST)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+@require_POST
+def warm_new(request: UserRequest, slug: str) -> HttpResponse:
+    assistant = get_object_or_404(Assistant, slug=slug)
+    chat.warm_new(request.user, assistant, typing="typing" in request.POST)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)

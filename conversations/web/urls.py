@@ -12,7 +12,6 @@ from conversations.web import (
     search,
     transfer,
     turns,
-    warming,
 )
 
 account_patterns = [
@@ -38,7 +37,7 @@ conversation_patterns = [
     path("earlier/", pages.earlier, name="earlier"),
     path("later/", pages.later, name="later"),
     path("send/", turns.send, name="send"),
-    path("warm/", warming.conversation, name="warm"),
+    path("warm/", turns.warm, name="warm"),
     path("policy/", policy.choose, name="choose_policy"),
     path("manage/", pages.manage, name="manage"),
     path("markdown/", transfer.export_markdown, name="export_markdown"),
@@ -74,7 +73,7 @@ urlpatterns = [
     path("start/", turns.start, name="start"),
     path("older/", pages.older, name="older_conversations"),
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
-    path("assistants/<slug:slug>/warm/", warming.new_conversation, name="warm_new"),
+    path("assistants/<slug:slug>/warm/", turns.warm_new, name="warm_new"),
     path("search/", search.results, name="search"),
     path("memory/", include(memory_patterns)),
     path("transfer/", transfer.page, name="transfer"),

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from conversations import tasks
-from conversations.erasure import deleting, forgetting, purging
+from conversations.erasure import forgetting, purging
 from conversations.errors import Refused
 from conversations.memory.stored import index
 from conversations.memory.stored.chores import do_chores
@@ -66,7 +66,7 @@ def test_no_table_holds_a_deleted_secret(told, user, admin_client, settings, way
 
     match way:
         case "message":
-            deleting.delete_message(told)
+            forgetting.delete_message(told)
         case "conversation":
             purging.delete_conversation(conversation)
         case "account":
@@ -167,7 +167,7 @@ def test_deleting_a_reply_keeps_its_question_and_moves_the_turn_on(conversation,
     reply = chat.retry(ask(conversation, "Hello"))
     [before] = transcript.turns(conversation, [1])
 
-    deleting.delete_message(reply)
+    forgetting.delete_message(reply)
 
     [after] = transcript.turns(conversation, [1])
     assert [message.content for message in after.versions] == ["Hello"]
@@ -177,7 +177,7 @@ def test_deleting_a_reply_keeps_its_question_and_moves_the_turn_on(conversation,
 def test_no_summary_covers_a_turn_number_that_will_be_used_again(corrected, conversation):
     Summary.objects.bulk_create(Summary(conversation=conversation, through_turn=n) for n in [1, 2])
 
-    deleting.delete_message(corrected.source)
+    forgetting.delete_message(corrected.source)
 
     assert chat.send(conversation, "Hello").turn == 2
     assert Summary.objects.get().through_turn == 1
@@ -188,7 +188,7 @@ def test_only_an_automatic_title_goes_with_its_question(corrected, conversation,
     if chosen:
         conversations.rename(conversation, chosen)
 
-    deleting.delete_message(conversation.messages.first())
+    forgetting.delete_message(conversation.messages.first())
 
     assert Conversation.objects.get().title == title
 

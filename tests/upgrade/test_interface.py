@@ -14,7 +14,7 @@ from advisor_site.celery import app
 from conversations.memory import Prompt
 from conversations.memory.stored import index
 from conversations.models import Assistant
-from conversations.moved import MEMBERS
+from conversations.moved import MEMBERS, NAMES
 from conversations.services import conversations
 from conversations.tools.registry import TOOLS
 from conversations.tools.tool import Tool
@@ -116,7 +116,7 @@ def test_python_names(offered, recorded):
         if name in WITHDRAWN:
             continue
         now = looking.parameters_of(name)
-        if then:
+        if then and not NAMES.get(name, "").startswith("django."):
             today = {old: renamed[old] for old in renamed.keys() - now["required"].keys()}
             positional = [today.get(each, each) for each in then["positional"]]
             wanted = {today.get(each, each): value for each, value in then["required"].items()}

@@ -8,8 +8,7 @@ from pydantic import model_validator
 from conversations.erasure.repeats import Repeat, Search
 from conversations.models import Conversation
 from conversations.seam import Feature
-from conversations.transfer.cards import CardEntry, CardText
-from conversations.transfer.entries import Slug
+from conversations.transfer.entries import CardEntry, CardText, Slug
 
 from . import tools
 from .figures import Calculations

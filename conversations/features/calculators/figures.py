@@ -5,7 +5,6 @@ from dataclasses import replace
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 
 from conversations.finance.figures import Kind
 from conversations.models import Message
@@ -30,12 +29,6 @@ class Calculations(Source):
         """A line for each result, and a last one for the inputs."""
         result = row.calculator.calculate()
         return "\n".join([result.answer, *result.listed(), result.given])
-
-    def address(self, row: Calculation) -> str:
-        element = f"calculation-{row.pk}"
-        if row.call:
-            return reverse("message", args=[row.call.reply_id], fragment=element)
-        return reverse("conversation", args=[row.conversation_id], fragment=element)
 
     def place(self, row: Calculation) -> tuple[UUID | None, int | None]:
         return row.conversation_id, row.call.reply_id if row.call else None

@@ -15,9 +15,6 @@ class Calculation(Card):
     class Meta(Card.Meta):
         app_label = "conversations"
 
-    def __str__(self) -> str:
-        return f"Calculation {self.pk}"
-
     @property
     def remark(self) -> str:
         if not self.edited_at:

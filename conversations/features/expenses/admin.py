@@ -12,10 +12,11 @@ from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from conversations.admin.audit import ReadOnly
 from conversations.errors import Refused
 from conversations.text import storable
 
-from . import checks, claims, export
+from . import claims, export
 from .models import Claim, ClaimQuerySet, ExpenseLimit, ExpensePolicy
 
 READERS = ["conversations.view_claim", "conversations.decide_claim", "conversations.pay_claim"]
@@ -28,9 +29,7 @@ class DecisionForm(forms.Form):
 
 
 @admin.register(Claim)
-class ClaimAdmin(admin.ModelAdmin):
-    """Claims have no add, change or delete permission, and nobody edits one here."""
-
+class ClaimAdmin(ReadOnly):
     list_display = ["__str__", "claimant", "status", "date", "category", "claimed", "purpose"]
     list_filter = ["status", "category", "currency"]
     list_select_related = ["owner"]
@@ -56,15 +55,6 @@ class ClaimAdmin(admin.ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
         return any(map(request.user.has_perm, READERS))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Claim | None = None) -> bool:
-        return False
-
     @admin.display(ordering=Coalesce("owner__username", "owner_name"))
     def claimant(self, claim: Claim) -> str:
         """A name and no link, since an approver need not be allowed to see accounts."""
@@ -75,7 +65,7 @@ class ClaimAdmin(admin.ModelAdmin):
         return f"{claim.figure} {claim.currency}"
 
     def warning(self, claim: Claim) -> str:
-        return checks.duplicate_warning(claim, ExpensePolicy.current()) or "None"
+        return claims.duplicate_warning(claim, ExpensePolicy.current()) or "None"
 
     @admin.action(description="Export selected claims as CSV", permissions=["view"])
     def export(self, request: HttpRequest, selected: QuerySet[Claim]) -> HttpResponse:

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from conversations.api.auth import Request
-from conversations.api.shapes import Shape, answers, newest_page, router_for
+from conversations.api.shapes import Request, Shape, answers, newest_page, router_for
 
 from .export import ClaimEntry, claims_of
 

@@ -1,7 +1,9 @@
-"""What people do with claims: draft, submit, withdraw and decide."""
+"""What becomes of a claim: drafted, held against the policy, submitted, withdrawn and decided."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -13,12 +15,13 @@ from django.shortcuts import get_object_or_404
 from conversations import locks
 from conversations.erasure import derived
 from conversations.errors import Conflict, Refused
+from conversations.finance.currencies import DECIMALS
 from conversations.finance.money import Money
 from conversations.models import Conversation
 from conversations.text import storable
 
-from . import checks, entries
-from .models import Claim, ClaimQuerySet, Status
+from . import entries
+from .models import Claim, ClaimQuerySet, ExpenseLimit, ExpensePolicy, Status
 
 # For each decision: the status that it follows, and the permission that it needs.
 DECISIONS: dict[str, tuple[str, str]] = {
@@ -28,6 +31,57 @@ DECISIONS: dict[str, tuple[str, str]] = {
 }
 REASON_LENGTH = 500
 ALREADY_SUBMITTED = "This claim has already been submitted. Reload the page to see it."
+
+
+@dataclass(frozen=True)
+class Review:
+    missing: list[str]
+    objections: dict[str, str]
+    """By field. Like a missing field, and unlike the warning, they stop a submission."""
+    warning: str
+
+    @property
+    def passes(self) -> bool:
+        return not self.missing and not self.objections
+
+
+def review(claim: Claim, today: date, unclear: dict[str, str] | None = None) -> Review:
+    policy = ExpensePolicy.current()
+    objections = dict(_objections(claim, policy, today)) | (unclear or {})
+    missing = [name for name in Claim.FIELDS if not getattr(claim, name) and name not in objections]
+    return Review(missing, objections, duplicate_warning(claim, policy))
+
+
+def duplicate_warning(claim: Claim, policy: ExpensePolicy) -> str:
+    if not (policy.warns_of_duplicates and claim.amount and claim.date):
+        return ""
+    others = Claim.objects.on_record().filter(owner=claim.owner_id).exclude(pk=claim.pk)
+    if not claim.owner_id:
+        others = others.filter(owner_name=claim.owner_name)
+    twin = others.filter(date=claim.date, amount=claim.amount, currency=claim.currency).first()
+    return f"{twin} has the same date and amount, so this may be a duplicate." if twin else ""
+
+
+def _objections(claim: Claim, policy: ExpensePolicy, today: date) -> Iterator[tuple[str, str]]:
+    if claim.amount and claim.currency:
+        places = DECIMALS.get(claim.currency, Claim.DECIMAL_PLACES)
+        if claim.amount != round(claim.amount, places):
+            yield "amount", f"{claim.currency} has {places} decimals. Write what you paid."
+        limits = ExpenseLimit.objects.filter(category=claim.category, currency=claim.currency)
+        if limit := limits.filter(amount__lt=claim.amount).first():
+            yield "amount", f"The limit for {claim.category} is {limit}. Claim at most that."
+    if claim.date:
+        if claim.date > today and not policy.allows_future_dates:
+            yield "date", "The date is in the future. Claim the expense once you have paid it."
+        if ((_first_submitted(claim) or today) - claim.date).days > policy.max_age_days:
+            yield "date", f"The expense is over {policy.max_age_days} days old. Check the date."
+
+
+def _first_submitted(claim: Claim) -> date | None:
+    """The time that an approver took does not count against a mended claim."""
+    if not claim.revision or not (first := claim.steps.first()):
+        return None
+    return claim.profile.day_of(first.at)
 
 
 def decisions_open_to(user: User, claim: Claim) -> list[str]:
@@ -63,7 +117,7 @@ def open_draft(conversation: Conversation) -> Claim:
 
 
 @transaction.atomic
-def save_draft(claim: Claim, written: Mapping[str, str]) -> checks.Review:
+def save_draft(claim: Claim, written: Mapping[str, str]) -> Review:
     _lock(claim)
     if not claim.is_editable:
         raise Conflict(ALREADY_SUBMITTED)
@@ -71,11 +125,11 @@ def save_draft(claim: Claim, written: Mapping[str, str]) -> checks.Review:
     return review_of(claim)
 
 
-def review_of(claim: Claim) -> checks.Review:
+def review_of(claim: Claim) -> Review:
     """Of the card, which can differ from a filed claim that is being mended."""
     on_card = entries.on_card(claim)
     filled = entries.filled(claim, on_card)
-    return checks.review(filled, claim.profile.today(), entries.problems(on_card))
+    return review(filled, claim.profile.today(), entries.problems(on_card))
 
 
 @transaction.atomic
@@ -88,7 +142,7 @@ def discard(claim: Claim) -> None:
 
 
 @transaction.atomic
-def submit(claim: Claim, written: Mapping[str, str], seen: int) -> checks.Review:
+def submit(claim: Claim, written: Mapping[str, str], seen: int) -> Review:
     """Submit the fields as the user saw them, if their review passes."""
     review = save_draft(claim, {name: written.get(name, "") for name in Claim.FIELDS})
     if review.passes:

@@ -11,8 +11,9 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import HttpResponse
-from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
+from pydantic import BaseModel
+
+from conversations.transfer.entries import Entry
 
 from .models import Claim, ClaimQuerySet
 
@@ -26,13 +27,9 @@ class StepEntry(BaseModel):
     note: str
 
 
-class ClaimEntry(BaseModel):
-    model_config = ConfigDict(
-        alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True
-    )
-
+class ClaimEntry(Entry):
     id: int
-    session_id: UUID | None
+    session_id: UUID | None = None
     status: str
     category: str
     amount: str
@@ -44,7 +41,7 @@ class ClaimEntry(BaseModel):
     @classmethod
     def of_claim(cls, claim: Claim) -> Self:
         others = {"session_id": claim.conversation_id, "steps": [*map(vars, claim.steps.all())]}
-        return cls.model_validate(vars(claim) | claim.as_text() | others)
+        return cls.of(claim, **claim.as_text(), **others)
 
 
 def claims_of(user: User) -> ClaimQuerySet:

@@ -9,7 +9,7 @@ from conversations.erasure.repeats import Repeat, Search
 from conversations.models import Conversation
 from conversations.models.message import MessageQuerySet
 from conversations.seam import Feature
-from conversations.transfer.cards import CardText
+from conversations.transfer.entries import CardText
 
 from . import entries
 from .claims import describe

@@ -167,9 +167,6 @@ class FieldEntry(models.Model):
         app_label = "conversations"
         default_permissions = ()
 
-    def __str__(self) -> str:
-        return f"Field entry {self.pk}"
-
     @property
     def is_typed(self) -> bool:
         return self.source_id is None

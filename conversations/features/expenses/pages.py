@@ -16,7 +16,7 @@ from conversations.accounts import time_zones
 from conversations.services import conversations, ownership
 from conversations.web.requests import UserRequest, number
 
-from . import checks, claims, entries
+from . import claims, entries
 from .export import download
 from .forms import ClaimForm
 from .models import Claim
@@ -91,7 +91,7 @@ def discard(request: UserRequest, claim_id: int) -> HttpResponse:
     return redirect("conversation", claim.conversation_id)
 
 
-def card(claim: Claim, review: checks.Review | None = None) -> dict[str, Any]:
+def card(claim: Claim, review: claims.Review | None = None) -> dict[str, Any]:
     on_card = entries.on_card(claim)
     unclear = {name: on_card[name].text for name in entries.problems(on_card)}
     return {
@@ -102,7 +102,7 @@ def card(claim: Claim, review: checks.Review | None = None) -> dict[str, Any]:
 
 
 def _changed_card(
-    request: UserRequest, claim: Claim, review: checks.Review | None = None, refused: bool = False
+    request: UserRequest, claim: Claim, review: claims.Review | None = None, refused: bool = False
 ) -> HttpResponse:
     context = {**card(claim, review), "out_of_band": True, "refused": refused}
     return render(request, "expenses/card.html#card", context)

@@ -12,8 +12,7 @@ from conversations.models import Conversation, Message
 from conversations.text import listed
 from conversations.tools.tool import Context, Proposal, Tool
 
-from . import checks, entries
-from .claims import describe
+from . import claims, entries
 from .forms import fill
 from .intent import asks_after_claims, checked_expense, corrects, expense_in, kind_of_claim
 from .models import Category, Claim, Status
@@ -109,9 +108,9 @@ class DraftClaim(ExpenseTool):
         ]
         return " ".join(filter(None, sentences))
 
-    def _review(self, draft: Claim, context: Context) -> checks.Review:
+    def _review(self, draft: Claim, context: Context) -> claims.Review:
         unclear = fill(copy(draft), self.written, context.today)
-        return checks.review(draft, context.today, unclear)
+        return claims.review(draft, context.today, unclear)
 
 
 class FindClaims(ExpenseTool):
@@ -121,13 +120,13 @@ class FindClaims(ExpenseTool):
     about: str | None = Field(None, description="A word from the claim")
 
     def run(self, context: Context) -> str:
-        claims = Claim.objects.filed().filter(owner=context.conversation.owner_id)
+        filed = Claim.objects.filed().filter(owner=context.conversation.owner_id)
         matching = Q()
         for word in (self.about or "").lower().split()[:SEARCH_WORDS]:
             matching |= Q(purpose__icontains=word) | Q(category=word) | Q(status=word)
-        heading, found = "Matching claims", claims.filter(matching)
+        heading, found = "Matching claims", filed.filter(matching)
         if not found.exists():
-            heading, found = "None matches. Other claims", claims
+            heading, found = "None matches. Other claims", filed
         if not (count := found.count()):
             return "The user has submitted no claims."
         lines = map(_standing, found[:CLAIMS_LISTED])
@@ -140,7 +139,7 @@ class FindClaims(ExpenseTool):
 
 def draft_note(conversation: Conversation, today: datetime.date) -> str:
     draft = Claim.objects.filter(conversation=conversation).first()
-    work = _progress(draft, checks.review(draft, today)) if draft else "No draft claim is open."
+    work = _progress(draft, claims.review(draft, today)) if draft else "No draft claim is open."
     return f"Today is {today:%A}, {today}.\n{work}"
 
 
@@ -182,9 +181,9 @@ def _unchanged(claim: Claim) -> str:
     )
 
 
-def _progress(draft: Claim, review: checks.Review) -> str:
+def _progress(draft: Claim, review: claims.Review) -> str:
     lines = [
-        f"Draft claim, not submitted: {describe(draft) or 'empty'}",
+        f"Draft claim, not submitted: {claims.describe(draft) or 'empty'}",
         *(f"Ask about the {name}: {why}" for name, why in review.objections.items()),
         f"Ask for: {', '.join(review.missing)}." if review.missing else "",
         review.warning,
@@ -196,4 +195,4 @@ def _progress(draft: Claim, review: checks.Review) -> str:
 def _standing(claim: Claim) -> str:
     step = claim.steps.last() if claim.status == Status.REJECTED else None
     reason = f" Reason: {step.note}" if step else ""
-    return f"{claim} is {claim.status} ({describe(claim)}).{reason}"
+    return f"{claim} is {claim.status} ({claims.describe(claim)}).{reason}"

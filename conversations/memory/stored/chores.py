@@ -3,13 +3,13 @@
 import logging
 
 from conversations.llm import errors
-from conversations.memory.stored import extraction, summaries
+from conversations.memory.stored import facts, summaries
 from conversations.memory.stored.idle import Interrupted, is_quiet
 from conversations.models import Backoff, Lease
 
 logger = logging.getLogger(__name__)
 
-Chore = extraction.Extraction | summaries.Summarising
+Chore = facts.Extraction | summaries.Summarising
 
 NAME = "chores"
 TRIES = 5
@@ -18,7 +18,7 @@ TRIES_WITHOUT_A_MODEL = 150
 
 
 def any_due() -> bool:
-    return _may_work() and (extraction.due().exists() or summaries.due().exists())
+    return _may_work() and (facts.due().exists() or summaries.due().exists())
 
 
 def do_chores() -> bool:
@@ -48,8 +48,8 @@ def _may_work() -> bool:
 
 
 def _next() -> Chore | None:
-    if message := extraction.due().select_related("conversation__assistant").first():
-        return extraction.Extraction(message)
+    if message := facts.due().select_related("conversation__assistant").first():
+        return facts.Extraction(message)
     if record := summaries.due().select_related("reply__conversation__assistant").first():
         return summaries.Summarising(record)
     return None

@@ -1,10 +1,13 @@
-"""Calling the chat model for background work, in the time that no user wants it."""
+"""Using the chat model in the time that no user wants it: for chores, and to warm its cache.
+
+Warming sends the start of the next prompt ahead, so the server has read it when it is needed.
+"""
 
 import logging
 import time
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 from typing import TypeVar
 
@@ -15,14 +18,17 @@ from pydantic import BaseModel, ValidationError
 from conversations.inference.chat import ChatModel
 from conversations.llm import errors
 from conversations.llm.beginnings import beginnings
+from conversations.llm.errors import ModelError
 from conversations.llm.messages import ChatMessage, ChatRequest, Text
 from conversations.llm.ollama import Ollama
 from conversations.llm.transport import in_batches
-from conversations.memory import Prompt
-from conversations.memory.stored.prompts import budget_for
-from conversations.models import Assistant, CachedPrompt, Lease, Message
+from conversations.memory import Prompt, QuestionTooLong
+from conversations.memory.stored.prompts import budget_for, next_situation
+from conversations.models import Assistant, CachedPrompt, Conversation, Lease, Message
 
 logger = logging.getLogger(__name__)
+LIKELY_TO_GO_ON = timedelta(minutes=10)
+STEPS_SOON_READ = 5
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -154,3 +160,46 @@ def _messages(instructions: str, text: str) -> list[ChatMessage]:
 def _unfenced(answer: str) -> str:
     """A server that does not hold its model to the schema may pass on a code fence, or a remark."""
     return answer[max(answer.find("{"), 0) : answer.rfind("}") + 1]
+
+
+def may_warm(assistant: Assistant) -> bool:
+    return can_read_ahead(assistant) and is_idle()
+
+
+def warm(conversation: Conversation) -> None:
+    if not may_warm(conversation.assistant):
+        return
+    with Lease.on("warming") as lease, suppress(Interrupted, QuestionTooLong):
+        try:
+            if lease:
+                model = IdleModel(conversation.assistant, lease, may_go_on=is_idle)
+                model.read(_next_prompt(conversation))
+        except ModelError as error:
+            logger.info("warming failed=%s", error.code)
+
+
+def warm_latest() -> None:
+    if is_quiet() and (conversation := _latest()):
+        warm(conversation)
+
+
+def worth_keeping() -> Conversation | None:
+    """The latest conversation, if it would take long to read again after a chore displaced it."""
+    conversation = _latest()
+    if conversation is None or not may_warm(conversation.assistant):
+        return None
+    with suppress(QuestionTooLong):
+        prompt = _next_prompt(conversation)
+        model = ChatModel(conversation.assistant).name
+        if CachedPrompt.steps_of(model, prompt.messages(), prompt.tools) > STEPS_SOON_READ:
+            return conversation
+    return None
+
+
+def _latest() -> Conversation | None:
+    """A server may keep only one prompt, so choose the conversation likeliest to be next."""
+    return Conversation.objects.filter(last_active_at__gt=timezone.now() - LIKELY_TO_GO_ON).first()
+
+
+def _next_prompt(conversation: Conversation) -> Prompt:
+    return conversation.policy.build(next_situation(conversation, ""))

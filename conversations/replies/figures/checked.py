@@ -65,6 +65,8 @@ class Citation:
     source: Source
     row: Model
     text: str
+    conversation_id: UUID | None
+    message_id: int | None
     at: int = 0
     """Where in the row's text the figure is."""
 
@@ -75,14 +77,6 @@ class Citation:
     @property
     def address(self) -> str:
         return self.source.address(self.row)
-
-    @property
-    def conversation_id(self) -> UUID | None:
-        return self.source.place(self.row)[0]
-
-    @property
-    def message_id(self) -> int | None:
-        return self.source.place(self.row)[1]
 
 
 @dataclass(frozen=True)
@@ -105,7 +99,7 @@ def attach(messages: Iterable[Message], owner_id: int) -> None:
             for kind, pk, _ in filter(None, pointers):
                 wanted[kind].add(pk)
     citations = {
-        Pointer(kind, row.pk): Citation(source, row, source.text_of(row))
+        Pointer(kind, row.pk): Citation(source, row, source.text_of(row), *source.place(row))
         for kind, source in by_kind().items()
         if kind in wanted
         for row in source.standing(owner_id).filter(pk__in=wanted[kind])

@@ -28,9 +28,11 @@ class Source(ABC):
     @abstractmethod
     def text_of(self, row: Any) -> str: ...
 
-    @abstractmethod
     def address(self, row: Any) -> str:
         """With the id of the row's element, which may already be on the page."""
+        conversation, message = self.place(row)
+        route = "message" if message else "conversation"
+        return reverse(route, args=[message or conversation], fragment=f"{self.kind}-{row.pk}")
 
     def known(self, reply: Message, stated: Sequence[Known]) -> Iterable[Known]:
         """The figures that a reply may draw on, beyond those that the user has `stated`."""
@@ -53,9 +55,6 @@ class Messages(Source):
 
     def text_of(self, row: Message) -> str:
         return row.content
-
-    def address(self, row: Message) -> str:
-        return reverse("message", args=[row.pk], fragment=f"message-{row.pk}")
 
     def place(self, row: Message) -> tuple[UUID | None, int | None]:
         return row.conversation_id, row.pk

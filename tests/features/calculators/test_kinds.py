@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from conversations.features.calculators.chart import chart_of
 from conversations.features.calculators.kinds.balance_transfer import BalanceTransfer
 from conversations.features.calculators.kinds.budget import BudgetSplit
 from conversations.features.calculators.kinds.calculator import Unworkable
 from conversations.features.calculators.kinds.loan import LoanPayment
 from conversations.features.calculators.kinds.payoff import DebtPayoff
 from conversations.features.calculators.kinds.savings import SavingsGrowth
-from conversations.features.calculators.templatetags.calculators import chart_of
 
 amounts = st.decimals(100, 1_000_000, places=2)
 rates = st.decimals("0.01", 30, places=2)

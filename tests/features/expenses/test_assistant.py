@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from conversations.erasure import deleting, forgetting, purging
+from conversations.erasure import forgetting, purging
 from conversations.features.expenses import claims
 from conversations.features.expenses.models import Claim
 from conversations.memory import MessageWindow
@@ -95,7 +95,9 @@ def test_claims_are_found_for_their_owner_only(ask, conversation, outsider, file
 @pytest.mark.parametrize(
     "remove",
     [
-        lambda reply: deleting.delete_message(reply.conversation.messages.get(turn=2, role="user")),
+        lambda reply: forgetting.delete_message(
+            reply.conversation.messages.get(turn=2, role="user")
+        ),
         lambda reply: purging.delete_conversation(reply.conversation),
         lambda reply: forgetting.forget_everything(reply.conversation.owner),
     ],

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from conversations.erasure import purging
 from conversations.errors import Conflict, Refused
-from conversations.features.expenses import checks, claims, export
+from conversations.features.expenses import claims, export
 from conversations.features.expenses.models import Claim, ExpenseLimit, ExpensePolicy
 from conversations.models import Profile
 from conversations.services import transfer
@@ -99,9 +99,9 @@ def test_a_mended_claim_is_as_old_as_on_the_owners_day_of_submitting(user, file)
     claim.steps.update(at=datetime(2025, 4, 2, 3, tzinfo=UTC))  # The evening of 1 April there.
 
     claim.date = date(2025, 1, 1)
-    assert checks.review(claim, date(2025, 5, 1)).passes
+    assert claims.review(claim, date(2025, 5, 1)).passes
     claim.date = date(2024, 12, 31)
-    assert "over 90 days old" in checks.review(claim, date(2025, 5, 1)).objections["date"]
+    assert "over 90 days old" in claims.review(claim, date(2025, 5, 1)).objections["date"]
 
 
 def test_of_two_approvers_only_the_first_decides(admin_user, file):

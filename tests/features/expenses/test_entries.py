@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from conversations.erasure import deleting
+from conversations.erasure import forgetting
 from conversations.features.expenses import claims
 from conversations.features.expenses.models import Claim, FieldEntry
 from conversations.replies import generation
@@ -77,7 +77,7 @@ def test_a_later_message_wins_until_it_is_deleted(ask, conversation):
     ask(conversation, "sorry, it was 40")
     regenerate(first)
     assert card()["amount"] == "40.00"
-    deleting.delete_message(last_question(conversation))
+    forgetting.delete_message(last_question(conversation))
     assert card()["amount"] == "38.00"
 
 
@@ -103,14 +103,14 @@ def test_deleting_takes_only_what_the_message_gave_and_says_so(ask, conversation
     reply = ask(conversation, "$33, yesterday")
     type_in(purpose="Client visit")
     whole = card()
-    deleting.delete_message(reply)
+    forgetting.delete_message(reply)
     assert card() == whole
 
     question = last_question(conversation)
     client.force_login(user)
     dialog = client.get(reverse("delete_message", args=[question.pk])).text
     assert "loses the amount, currency and date" in dialog
-    deleting.delete_message(question)
+    forgetting.delete_message(question)
     assert card() == {"category": "transport", "purpose": "Client visit"}
     assert not FieldEntry.objects.filter(field="amount").exists()
 

@@ -1,6 +1,6 @@
 from conversations.seam import Feature
 from conversations.tools.tool import Tool
-from conversations.transfer.cards import CardEntry
+from conversations.transfer.entries import CardEntry
 
 from .models import Tally
 

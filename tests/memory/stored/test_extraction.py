@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.erasure import deleting, forgetting, purging
+from conversations.erasure import forgetting, purging
 from conversations.memory.stored.chores import any_due, do_chores
 from conversations.models import Fact, Message
 from conversations.services import chat, conversations, memory
@@ -132,7 +132,7 @@ def test_another_users_subjects_are_not_shown(outsider, conversation, ask, model
 
 
 RACES = {
-    "message": deleting.delete_message,
+    "message": forgetting.delete_message,
     "conversation": lambda question: purging.delete_conversation(question.conversation),
     "account": lambda question: purging.delete_account(question.conversation.owner),
     "everything": lambda question: forgetting.forget_everything(question.conversation.owner),

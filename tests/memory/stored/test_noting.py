@@ -1,7 +1,7 @@
 import pytest
 
 from conversations.erasure import purging
-from conversations.memory.stored import extraction
+from conversations.memory.stored import facts
 from conversations.models import Fact
 from conversations.services import chat, conversations, memory
 
@@ -49,7 +49,7 @@ def test_a_figure_is_remembered_with_the_reply_and_costs_no_call(user, conversat
 
     fact = Fact.objects.get()
     assert (fact.quote, fact.source) == ("My rent is 1200", conversation.messages.first())
-    assert not extraction.due().exists()
+    assert not facts.due().exists()
     ask(conversations.start(user), "Hello")
     assert "rent: 1200" in model.last_prompt()[0][1]
 

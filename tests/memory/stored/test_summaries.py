@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from conversations.erasure import deleting
+from conversations.erasure import forgetting
 from conversations.memory import MessageWindow
 from conversations.memory.budget import cautious
 from conversations.memory.stored import summaries
@@ -113,7 +113,7 @@ def test_a_summary_does_not_outlive_a_deletion_during_its_call(
 ):
     def delete():
         if len(model.structured_chats) == during_call:
-            deleting.delete_message(long.messages.get(turn=1, role="user"))
+            forgetting.delete_message(long.messages.get(turn=1, role="user"))
 
     def echo(request):
         tainted = "Turn 1 here" in text_of(request)

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from conversations.erasure import deleting, forgetting
+from conversations.erasure import forgetting
 from conversations.features.calculators import calculations
 from conversations.features.calculators.kinds.loan import LoanPayment
 from conversations.features.expenses.models import Claim
@@ -89,7 +89,7 @@ def test_a_recalled_passage_is_a_source_until_it_is_deleted(user, conversation, 
     assert sources_of(reply) == ["message"]
     assert "18" not in str(reply.figure_sources[0][2])
 
-    deleting.delete_message(told)
+    forgetting.delete_message(told)
     assert sources_of(reply) == [None]
 
 
