@@ -75,7 +75,7 @@ def _confirmed(user: User, password: str) -> str:
     return password
 
 
-class RationedResetForm(Brief, PasswordResetForm):
+class RationedResetForm(PasswordResetForm):
     def get_users(self, email: str) -> Iterator[Any]:
         for user in super().get_users(email):
             if not RateCounter.spend(user.pk, "reset", MAILS_PER_HOUR, timedelta(hours=1)):

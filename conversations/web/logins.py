@@ -99,6 +99,9 @@ class AskForLink(SuccessMessageMixin, PasswordResetView):
         self.extra_email_context = {"public_url": settings.ADVISOR_PUBLIC_URL}
         return super().dispatch(request, *args, **kwargs)
 
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "label_suffix": ""}
+
 
 class ChooseNewPassword(SuccessMessageMixin, PasswordResetConfirmView):
     form_class = NewPasswordForm
