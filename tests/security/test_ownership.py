@@ -151,7 +151,11 @@ def test_an_outsider_sees_and_changes_nothing_on_any_route(owners, paths, outsid
     client = Client(headers={"Authorization": f"Bearer {token}"})
 
     def stored():
-        return [list(rows_of(owner, model).values()) for owner in owners for model in OWNED]
+        return [
+            list(rows_of(owner, model).order_by("pk").values())
+            for owner in owners
+            for model in OWNED
+        ]
 
     def read(path):
         response = client.get(path, {"q": "e"})

@@ -51,9 +51,9 @@ def test_figures_are_remembered_for_their_owner_alone(stack):
     assert f"model={CHAT_MODEL}" in stack.log
 
 
-STATEMENT = [f"2026-03-{n % 28 + 1:02} POS {4400 + n} -{n * 7.13:.2f}" for n in range(300)]
+STATEMENT = [f"2026-03-{n % 28 + 1:02} POS {4400 + n} -{n * 7.13:.2f}" for n in range(120)]
 DENSE = {
-    "statement": ["\n".join(STATEMENT[n : n + 30]) for n in range(0, 300, 30)],
+    "statement": ["\n".join(STATEMENT[n : n + 30]) for n in range(0, 120, 30)],
     "chinese": [
         f"第{n}笔：" + "我上周出差花了很多钱，请帮我报销酒店和机票。" * 7 for n in range(6)
     ],

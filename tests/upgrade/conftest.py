@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import global_settings
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
 
@@ -29,6 +30,9 @@ def upgraded(release, transactional_db, tmp_path, settings):
     backup = tmp_path / "backup"
     backup.write_bytes(gzip.decompress((release / f"{connection.vendor}.gz").read_bytes()))
     call_command("restore", backup, yes=True)
+    ContentType.objects.clear_cache()  # The backup has ids of its own.
+    yield
+    ContentType.objects.clear_cache()
 
 
 def as_far_as(old, new):
