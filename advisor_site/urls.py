@@ -26,6 +26,7 @@ with_their_own_login(admin_and_api)
 
 urlpatterns = [
     path("", include("conversations.web.urls")),
+    path("", include("conversations.web.account_urls")),
     *admin_and_api,
     path("healthz", healthz, name="healthz"),
 ]

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def store(user: "User", lengths: list[int]) -> list["Conversation"]:
     """Idle conversations of these lengths. The database itself copies one message into them."""
     from conversations.models import Assistant, Conversation, Message
-    from conversations.transfer.storing import fields_of
+    from conversations.transfer.storing import FIELDS
 
     shared = {
         "owner": user,
@@ -40,7 +40,7 @@ def store(user: "User", lengths: list[int]) -> list["Conversation"]:
     original = conversations[0].messages.create(
         turn=0, content=text, indexed=True, read_for_facts=True
     )
-    copied = {field.column: field.column for field in fields_of(Message)} | {
+    copied = {field.column: field.column for field in FIELDS} | {
         "turn": "(n + 1) / 2",
         "role": "CASE n %% 2 WHEN 1 THEN 'user' ELSE 'assistant' END",
         "conversation_id": "%s",

@@ -198,6 +198,9 @@ def fields_of(model: type[models.Model]) -> list[models.Field]:
     return [field for field in model._meta.concrete_fields if not field.primary_key]
 
 
+FIELDS = fields_of(Message)
+
+
 def insert(messages: list[Message]) -> None:
     insert_rows(Message, messages)
 

@@ -1,36 +1,7 @@
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from conversations.seam import features
-from conversations.web import (
-    account_settings,
-    logins,
-    memory,
-    pages,
-    policy,
-    search,
-    transfer,
-    turns,
-)
-
-account_patterns = [
-    path("login", logins.LogIn.as_view(), name="login"),
-    path("logout", login_not_required(LogoutView.as_view()), name="logout"),
-    path("join/<secret>", logins.join, name="join"),
-    path("signup", logins.sign_up, name="signup"),
-    path("reset", logins.AskForLink.as_view(), name="reset_password"),
-    path("reset/<uidb64>/<token>", logins.ChooseNewPassword.as_view(), name="new_password"),
-    path("settings/email", account_settings.change_address, name="email"),
-    path("settings", account_settings.show, name="settings"),
-    path("settings/password", account_settings.ChangePassword.as_view(), name="password"),
-    path("settings/time-zone", account_settings.choose_time_zone, name="time_zone"),
-    path("settings/delete", account_settings.delete_account, name="delete_account"),
-    path("settings/tokens", account_settings.create_token, name="create_token"),
-    path(
-        "settings/tokens/<int:token_id>/revoke", account_settings.revoke_token, name="revoke_token"
-    ),
-]
+from conversations.web import memory, pages, policy, search, transfer, turns
 
 conversation_patterns = [
     path("", pages.conversation, name="conversation"),
@@ -79,7 +50,6 @@ urlpatterns = [
     path("transfer/", transfer.page, name="transfer"),
     path("transfer/export/", transfer.export_json, name="export_json"),
     path("transfer/progress/", transfer.progress, name="import_progress"),
-    *account_patterns,
     path("c/<uuid:conversation_id>/", include(conversation_patterns)),
     path("m/<int:message_id>/", include(message_patterns)),
     *(path("", include(feature.urls)) for feature in features() if feature.urls),

@@ -12,9 +12,8 @@ from django.contrib.auth.models import User
 import advisor_site.settings
 from advisor_site.celery import app
 from conversations.memory import Prompt
-from conversations.memory.stored import index
 from conversations.models import Assistant
-from conversations.moved import MEMBERS, NAMES
+from conversations.moved import MEMBERS, MODULES, NAMES
 from conversations.services import conversations
 from conversations.tools.registry import TOOLS
 from conversations.tools.tool import Tool
@@ -126,7 +125,9 @@ def test_python_names(offered, recorded):
 
 
 def test_a_moved_module_is_the_same_module():
-    assert import_module("conversations.recall.index") is index
+    for old, new in MODULES.items():
+        package, _, name = old.rpartition(".")
+        assert getattr(__import__(package, fromlist=[name]), name) is import_module(new)
 
 
 def test_renamed_arguments_and_fields(conversation):

@@ -15,8 +15,7 @@ from conversations.models import Conversation, Fact, Message, Profile
 from conversations.web import urls
 from tests.support.routes import routes
 
-ACCOUNT_ROUTES = {route.name for route in urls.account_patterns}
-ROUTES = {name: given for name, given in routes(urls.urlpatterns) if name not in ACCOUNT_ROUTES}
+ROUTES = dict(routes(urls.urlpatterns))
 OWNED = [name for name, parameters in ROUTES.items() if set(parameters) - {"slug"}]
 DATA = {"text": "Hi", "title": "Mine", "turn": 1, "seen": 0, "policy": "tokens"}
 
