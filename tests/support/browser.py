@@ -11,6 +11,16 @@ from tests.support.scripted import ScriptedModel
 from tests.support.stack import Stack
 
 PASSWORD = "correct horse battery"
+NEW_USERS = """
+from django.contrib.auth.hashers import make_password
+from django.test import Client
+password = make_password({password!r})
+for name in {names}:
+    client = Client()
+    user = User.objects.create(username=name, password=password)
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    print(client.session.session_key)
+"""
 _numbers = count(1)
 
 
@@ -24,15 +34,11 @@ class Site(Stack):
         return done.stdout.strip()
 
     def new_user(self):
-        """Users are made in batches, since starting Django and hashing a password are slow."""
+        """Users and their logins are made in batches, as starting Django and hashing are slow."""
         if not getattr(self, "spare_users", None):
             self.spare_users = [f"user{next(_numbers)}" for _ in range(40)]
-            self.python(
-                "from django.contrib.auth.hashers import make_password\n"
-                f"password = make_password({PASSWORD!r})\n"
-                f"for name in {self.spare_users}:\n"
-                "    User.objects.create(username=name, password=password)"
-            )
+            keys = self.python(NEW_USERS.format(password=PASSWORD, names=self.spare_users))
+            self.logins = dict(zip(self.spare_users, keys.split(), strict=True))
         return self.spare_users.pop(0)
 
 
@@ -103,8 +109,9 @@ def username(site):
 
 
 @pytest.fixture
-def page(visitor, username):
+def page(visitor, site, username):
     """The empty chat page of a new user."""
+    cookie = {"name": "sessionid", "value": site.logins[username], "url": site.url}
+    visitor.context.add_cookies([cookie])
     visitor.goto("/")
-    log_in(visitor, username)
     return visitor
