@@ -102,7 +102,7 @@ class LimitedHandler(ASGIHandler):
 
 
 def under_prefix(scope: dict[str, Any]) -> dict[str, Any]:
-    """With the whole path, which Django builds redirects from."""
+    """Some proxies strip the prefix, and Django builds redirects from the whole path."""
     prefix, path = settings.ADVISOR_URL_PREFIX, scope["path"]
     set_script_prefix(prefix)  # Django does so only once it has read the body.
     return scope if f"{path}/".startswith(f"{prefix}/") else scope | {"path": prefix + path}

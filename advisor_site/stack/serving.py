@@ -26,6 +26,11 @@ from conversations.inference.preparation import Preparer, Server
 
 GRACE_SECONDS = 2
 
+OWN_SECRET = (
+    "ADVISOR_SECRET_KEY is not set, so this machine uses a key of its own. With several "
+    "machines, give them all the same one, or a login on one will not hold on the others."
+)
+
 
 class WebServer:
     def __init__(self, host: str, port: int) -> None:
@@ -90,11 +95,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 Say = Callable[[str], None]
-
-OWN_SECRET = (
-    "ADVISOR_SECRET_KEY is not set, so this machine uses a key of its own. With several "
-    "machines, give them all the same one, or a login on one will not hold on the others."
-)
 
 
 def serve(host: str, port: int, say: Say) -> None:

@@ -61,7 +61,7 @@ class Figure(Shape):
     contradicts: FigureSource | None
 
 
-class StoredMessage(Shape):
+class StoredMessage(Shape, json_schema_serialization_defaults_required=True):
     id: int
     role: Message.Role
     content: str

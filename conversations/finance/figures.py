@@ -76,7 +76,7 @@ def find_figures(text: str) -> list[Figure]:
         if phrase.unit or phrase.numeral.is_spelled:
             numbers = _as_small(phrase)
         else:
-            numbers = readings(phrase, running, mark)
+            numbers = readings_of(phrase, running, mark)
         if numbers:
             figures.append(_figure(running, phrase, numbers))
     return [f for f in figures if f.kind != Kind.TERM or f.readings[0] <= LONGEST_TERM]
@@ -103,7 +103,7 @@ def read_figure(text: str, expected: Kind) -> Figure | None:
     if not is_expected or not FILLERS[expected].fullmatch(field.without(phrase.start, phrase.end)):
         return None
     is_amount = expected == Kind.AMOUNT and not phrase.numeral.is_spelled
-    if numbers := readings(phrase, field, "") if is_amount else _as_small(phrase):
+    if numbers := readings_of(phrase, field, "") if is_amount else _as_small(phrase):
         return _figure(field, phrase, numbers)
     raise Unclear(f"The separators in {field.written} are unclear. Write it like 1,234.50.")
 
@@ -131,7 +131,7 @@ def _figure(text: Text, phrase: Phrase, numbers: list[Decimal]) -> Figure:
     readings = [_trimmed(number * scale) + phrase.extra for number in numbers]
     first, doubt = readings[0], ""
     if len(readings) > 1:
-        doubt = question(phrase.numeral.digits)
+        doubt = separator_question(phrase.numeral.digits)
     elif phrase.unit == Unit.BARE_RATE and 0 < first * 100 < words.HIGHEST_BARE_RATE:
         readings.append(percent := _trimmed((first * 100).normalize()))
         doubt = f"Does {first:f} mean {percent:f}%? Write {percent:f}% or {first:f}%."
@@ -254,7 +254,7 @@ def decimal_mark(phrases: Iterable[Phrase]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
-def readings(amount: Phrase, text: Text, mark: str) -> list[Decimal]:
+def readings_of(amount: Phrase, text: Text, mark: str) -> list[Decimal]:
     """What its digits can mean, given the text's decimal `mark`."""
     digits = amount.numeral.digits
     if re.fullmatch(r"\d{4,},\d{3}", digits):  # Too long for a group, and too fine for cents.
@@ -268,7 +268,7 @@ def readings(amount: Phrase, text: Text, mark: str) -> list[Decimal]:
     return [plain] if mark and amount.numeral.scale >= 10**6 else [grouped, plain]
 
 
-def question(digits: str) -> str:
+def separator_question(digits: str) -> str:
     name = "comma" if "," in digits else "point"
     return (
         f"{digits} can be read two ways. Write {re.sub('[.,]', '', digits)} if the {name} "

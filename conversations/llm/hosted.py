@@ -26,6 +26,8 @@ MUST_REASON = re.compile(
     "|thinking.type.disabled"  # Anthropic
 )
 
+ACCEPTED = {"type", "title", "description", "enum", "const", "$ref"}
+
 
 class Hosted(ABC):
     default_url: ClassVar[str]
@@ -144,8 +146,6 @@ class Hosted(ABC):
 
 
 Schema = dict[str, Any]
-
-ACCEPTED = {"type", "title", "description", "enum", "const", "$ref"}
 
 
 def strict(schema: Schema) -> Schema:

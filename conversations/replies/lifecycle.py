@@ -1,7 +1,8 @@
-"""Every change of a reply's status: queued → streaming → done, stopped or failed.
+"""Every change of a reply's status, and the replies that this process is writing.
 
-Each is a conditional UPDATE and none goes backwards. So a task that is delivered twice finds
-nothing to take, and a worker whose reply was stopped, deleted or given up on cannot write to it.
+A reply goes from queued to streaming, and then to done, stopped or failed.
+Each change is a conditional UPDATE. So a task that is delivered twice finds nothing to take, and
+a worker whose reply was stopped, deleted or given up on cannot write to it.
 """
 
 from collections.abc import Callable
@@ -69,7 +70,7 @@ def free_calls() -> int:
 @transaction.atomic
 def take_next() -> Message | None:
     # One worker at a time, or two could each count the same model call as free.
-    Lease.objects.select_for_update().get_or_create(name="queue")
+    Lease.objects.select_for_update().get_or_create(name="claim")  # As older workers name it.
     if not free_calls():
         return None
     reply = ready().select_related("conversation__assistant").first()

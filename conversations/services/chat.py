@@ -1,4 +1,4 @@
-"""Taking turns: send, stop, retry, edit, and a preview of what sending would do."""
+"""Taking turns within the rate limit: open, send, stop, retry, edit, preview and warm."""
 
 from contextlib import suppress
 from datetime import timedelta

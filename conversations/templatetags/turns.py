@@ -36,8 +36,8 @@ def _mark(figure: CheckedFigure) -> Mark:
 
 @register.filter
 def origin(figure: CheckedFigure) -> str:
-    if figure.source:
-        return figure.source.source.label
+    if citation := figure.source:
+        return citation.source.label
     if figure.contradicts:
         return "The card differs"
     return "The model's own, and unchecked" if figure.is_models_own else "No source to show"

@@ -86,6 +86,11 @@ class Tool(Arguments):
         """What to tell the user after a call, where a small model would only get it wrong."""
         return ""
 
+    @staticmethod
+    def open_work(conversation: Conversation, today: date) -> str:
+        """What earlier releases had in place of `Feature.prompt_note`."""
+        return ""
+
 
 @cache
 def spec_of(tool: type[Tool]) -> ToolSpec:

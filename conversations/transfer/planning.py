@@ -15,7 +15,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from conversations.memory import POLICIES
-from conversations.models import Assistant, Card, Conversation, Fact, Message
+from conversations.models import Assistant, Conversation, Fact, Message
 from conversations.models.message import UNFINISHED
 from conversations.text import one_line
 from conversations.transfer.entries import CardEntry
@@ -209,5 +209,5 @@ def _new_cards(cards: list[CardEntry], stored: Conversation | None) -> list[Card
             own = kind.table.objects.filter(conversation=stored).by_hand() if stored else []
             known = [row.created_at for row in own]
             lacking = [card for card in given if card.created_at not in known]
-            new += lacking[: Card.MAX_BY_HAND - len(known)]
+            new += lacking[: kind.table.MAX_BY_HAND - len(known)]
     return new

@@ -198,7 +198,7 @@ def fields_of(model: type[models.Model]) -> list[models.Field]:
     return [field for field in model._meta.concrete_fields if not field.primary_key]
 
 
-FIELDS = fields_of(Message)
+FIELDS = fields_of(Message)  # For programs that insert messages with SQL of their own.
 
 
 def insert(messages: list[Message]) -> None:

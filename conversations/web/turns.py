@@ -1,4 +1,4 @@
-"""Taking turns. Each view answers with the turns that changed, and the page merges them in."""
+"""Taking turns, and warming for the next. A page merges in the turns that a view answers with."""
 
 from http import HTTPStatus
 from uuid import UUID
@@ -125,8 +125,8 @@ def _changes(request: UserRequest, reply: Message) -> HttpResponse:
 
 @require_POST
 def warm(request: UserRequest, conversation_id: UUID) -> HttpResponse:
-    warm = ownership.conversation(request.user, conversation_id)
-    chat.warm(warm, typing="typing" in request.POST)
+    conversation = ownership.conversation(request.user, conversation_id)
+    chat.warm(conversation, typing="typing" in request.POST)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 

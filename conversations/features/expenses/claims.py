@@ -144,8 +144,8 @@ def discard(claim: Claim) -> None:
 @transaction.atomic
 def submit(claim: Claim, written: Mapping[str, str], seen: int) -> Review:
     """Submit the fields as the user saw them, if their review passes."""
-    review = save_draft(claim, {name: written.get(name, "") for name in Claim.FIELDS})
-    if review.passes:
+    outcome = save_draft(claim, {name: written.get(name, "") for name in Claim.FIELDS})
+    if outcome.passes:
         filled, owner = entries.filled(claim, entries.on_card(claim)), _owner(claim)
         fields = {name: getattr(filled, name) for name in Claim.FIELDS} | {
             "owner_name": owner.get_username(),
@@ -155,7 +155,7 @@ def submit(claim: Claim, written: Mapping[str, str], seen: int) -> Review:
         if not advance(claim, Status.SUBMITTED, owner, seen, note, **fields):
             raise Conflict(ALREADY_SUBMITTED)
         claim.entries.all().delete()
-    return review
+    return outcome
 
 
 def withdraw(claim: Claim, seen: int) -> None:

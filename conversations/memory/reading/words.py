@@ -28,6 +28,27 @@ GROUPED = re.compile(
     rf"(?<!\d)(?<!\d[,.])(?!0)\d{{1,3}}({GROUP_SEPARATOR})(?:\d\d,){{0,6}}\d{{3}}(?:\1\d{{3}})*(?!\d)"
 )
 
+# Scripts that are written without spaces, or that glue particles to words: Thai, kana, Han, Hangul.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0dff{ACCENTS}])+)")
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being both but
+    by can could d did do does doing don each for from had has have having he her here hers him his
+    how i if in into is it its just ll m me more most much my no not of on or other our out over re
+    s she should so some such t than that the their them then there these they this those to too up
+    us ve very was we were what when where which while who whom why will with would you your
+    """.split()  # noqa: SIM905
+)
+PLEASANTRIES = frozenset(
+    """ahead alright appreciate awesome bye cheers continue cool fine go going good goodbye got
+    great hello helpful helps hey hi keep lot makes morning nice nope ok okay perfect please right
+    see sense sounds stopped sure thank thanks thx understood yeah yep yes no
+    bitte danke gracias hallo hola merci bonjour weiter
+    谢谢 谢你 多谢 你好 好的 好 嗯 继续 请继 再见 明白 白了
+    """.split()  # noqa: SIM905
+)
+
 
 def lowered(text: str) -> str:
     """In one case and one width, with one kind of apostrophe."""
@@ -51,28 +72,6 @@ def ungrouped(text: str) -> str:
         return f"{digits} {number[0]}" if number[1] == " " else digits
 
     return GROUPED.sub(joined, text)
-
-
-# Scripts that are written without spaces, or that glue particles to words: Thai, kana, Han, Hangul.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0dff{ACCENTS}])+)")
-
-STOP_WORDS = frozenset(
-    """a about after again all also am an and any are as at be because been before being both but
-    by can could d did do does doing don each for from had has have having he her here hers him his
-    how i if in into is it its just ll m me more most much my no not of on or other our out over re
-    s she should so some such t than that the their them then there these they this those to too up
-    us ve very was we were what when where which while who whom why will with would you your
-    """.split()  # noqa: SIM905
-)
-PLEASANTRIES = frozenset(
-    """ahead alright appreciate awesome bye cheers continue cool fine go going good goodbye got
-    great hello helpful helps hey hi keep lot makes morning nice nope ok okay perfect please right
-    see sense sounds stopped sure thank thanks thx understood yeah yep yes no
-    bitte danke gracias hallo hola merci bonjour weiter
-    谢谢 谢你 多谢 你好 好的 好 嗯 继续 请继 再见 明白 白了
-    """.split()  # noqa: SIM905
-)
 
 
 def words(text: str) -> list[str]:

@@ -78,7 +78,7 @@ class IdleModel:
         self.lease = lease
         self.reads_ahead = can_read_ahead(assistant)
         self.may_go_on = may_go_on
-        info = model.describe()
+        info = self.client.describe(self.name)
         self.budget = budget_for(info.context_tokens)
         self.thinks = assistant.thinking and info.can_think
 

@@ -35,8 +35,7 @@ def situation_for(
     today = Profile.of(conversation.owner_id).today()
     # Also for a model that cannot call tools, as the user can work the forms by hand.
     writers = [feature.prompt_note for feature in features()]
-    # A tool that was written for an earlier release may bring a note of its own.
-    writers += dict.fromkeys(tool.open_work for tool in tools if hasattr(tool, "open_work"))
+    writers += dict.fromkeys(tool.open_work for tool in tools)
     notes = [write(conversation, today) for write in writers]
     return Situation(
         system=conversation.assistant.system_prompt,
