@@ -18,7 +18,7 @@ from conversations import errors
 from conversations.api.errors import UNAUTHORIZED, problem
 from conversations.api.shapes import TokenAuth
 from conversations.services import transfer
-from conversations.web import outage
+from conversations.web import increments, outage
 
 logger = logging.getLogger(__name__)
 
@@ -88,6 +88,8 @@ class Gate:
 class LimitedHandler(ASGIHandler):
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         scope = under_prefix(scope)
+        if response := await increments.answer(scope):
+            return await self.send_response(response, send)
         gate = Gate(scope, receive)
         try:
             await super().handle(scope, gate.receive, send)

@@ -9,11 +9,12 @@ CSRF = "a" * 32
 SCRIPT = """
 import json
 from django.test import Client
-from conversations.services import accounts, conversations
+from conversations.accounts import access
+from conversations.services import conversations
 def account(number):
     user, client = User.objects.create(username=f"user{number}"), Client()
     client.force_login(user)
-    session, token = client.cookies["sessionid"].value, accounts.create_token(user, "benchmark")
+    session, token = client.cookies["sessionid"].value, access.create_token(user, "benchmark")
     return session, token, str(conversations.start(user).pk)
 print(json.dumps([account(number) for number in range(%d)]))
 """

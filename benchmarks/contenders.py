@@ -62,6 +62,7 @@ def nearest_vectors(history: History, tokens: int) -> Iterator[str]:
 CONTENDERS: dict[str, Callable[[History], Iterator[str]]] = {
     "layered-2048": partial(layered, ADVISOR_RECALL_TOKENS=2048),
     "layered-1024": partial(layered, ADVISOR_RECALL_TOKENS=1024),
+    "layered-512": partial(layered, ADVISOR_RECALL_TOKENS=512),
     "words-2048": partial(layered, ADVISOR_RECALL_TOKENS=2048, ADVISOR_EMBED_MODEL=""),
     "last-messages": partial(window, policy=MessageWindow(max_messages=20)),
     "last-tokens": partial(window, policy=TokenWindow(max_tokens=2048)),

@@ -13,6 +13,7 @@ from benchmarks.sandbox import add_postgres_option, index_everything, sandbox, u
 ROWS = {
     "layered-2048": "`layered`, 2,048 recall tokens",
     "layered-1024": "`layered`, 1,024 recall tokens",
+    "layered-512": "`layered`, 512 recall tokens",
     "words-2048": "`layered`, 2,048, no embedding model",
     "last-messages": "the last 20 messages",
     "last-tokens": "the last 2,048 tokens",

@@ -8,7 +8,8 @@ from celery.signals import worker_ready
 from django.conf import settings
 
 from conversations.erasure import purging
-from conversations.memory.stored import idle, search
+from conversations.inference import slots
+from conversations.memory.stored import expecting, idle, search, warming
 from conversations.memory.stored import index as recall_index
 from conversations.memory.stored.chores import any_due, do_chores
 from conversations.models import Assistant, Conversation, Message, WorkerHeartbeat
@@ -23,32 +24,37 @@ logger = logging.getLogger(__name__)
 def answer() -> None:
     generation.answer_waiting()
     wake(index)
-    if conversation := idle.worth_keeping():
+    if not idle.is_idle():
+        return  # The last to finish does the rest.
+    if warming.worth_keeping():
         idle.expect_a_message(idle.READING_LASTS)
-        wake(warm, str(conversation.pk))
     else:
         idle.expect_no_message()
-        wake(chores)
+    wake(chores)
 
 
 @shared_task
 def chores() -> None:
-    """Warming comes last, since a chore's prompt can displace the conversation's."""
-    if do_chores():
-        idle.warm_latest()
+    """With one slot, a chore would displace a warmed prompt. With more, warming is more urgent."""
+    if slots.count() > 1:
+        warming.warm_latest()
+    do_chores()
+    if lifecycle.ready().exists():  # They may have waited for the call that chores had.
+        wake(answer)
+    if not any_due():
+        warming.warm_latest()
 
 
 @shared_task
 def warm(conversation_id: str) -> None:
     if conversation := Conversation.objects.filter(pk=conversation_id).first():
-        idle.warm(conversation)
+        warming.warm(conversation)
 
 
 @shared_task
 def warm_new(owner_id: int, assistant_id: int) -> None:
     if assistant := Assistant.objects.filter(pk=assistant_id).first():
-        memory = {"policy": assistant.default_memory}
-        idle.warm(Conversation(owner_id=owner_id, assistant=assistant, memory=memory))
+        warming.warm(expecting.unbegun(owner_id, assistant))
 
 
 @shared_task

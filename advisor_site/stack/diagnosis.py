@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from kombu.exceptions import OperationalError
 
 from advisor_site.stack.schedule import waiting_tasks
+from conversations.inference import slots
 from conversations.inference.clients import chat_client, client_of, embed_client, ollama_client
 from conversations.inference.preparation import wanted_models
 from conversations.llm.errors import ModelError, ModelMissing, Unreachable
@@ -36,6 +37,8 @@ def findings() -> Iterator[Finding]:
     for client in dict.fromkeys(clients):
         server = provider(client) if isinstance(client, Hosted) else ollama()
         yield server
+        if client is chat_client() and not isinstance(client, Hosted) and not server.remedy:
+            yield cache_slots()
         if has_tables and not server.remedy:
             yield from (model(name) for name in wanted_models() if client_of(name) is client)
 
@@ -100,6 +103,17 @@ def ollama() -> Finding:
     else:
         remedy = "Start Ollama there, or correct OLLAMA_HOST."
     return Finding("Model server", f"Ollama does not answer at {settings.OLLAMA_URL}.", remedy)
+
+
+def cache_slots() -> Finding:
+    """One slot is no fault, so the advice is part of the fact."""
+    if (count := slots.count()) > 1:
+        return Finding("Slots", f"Ollama is taken to keep {count} users' prompts.")
+    return Finding(
+        "Slots",
+        "Ollama is taken to keep one prompt, so users displace each other's. If memory allows, set "
+        "OLLAMA_NUM_PARALLEL=4 and OLLAMA_MULTIUSER_CACHE=1 for both Ollama and Advisor.",
+    )
 
 
 def model(name: str) -> Finding:

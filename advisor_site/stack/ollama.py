@@ -12,6 +12,8 @@ from typing import Self
 
 from django.conf import settings
 
+from advisor_site.stack.slots import to_give
+from conversations.inference import slots
 from conversations.inference.clients import needs_ollama
 from conversations.llm.ollama import Ollama
 
@@ -74,6 +76,7 @@ class LocalOllama:
     def _provide(self) -> None:
         client = Ollama(self.url, silence=LOOK_AGAIN_SECONDS)
         try:
+            slots.withdraw()
             if not client.answers() and not self._program():
                 self._install()
             while not client.answers():
@@ -109,8 +112,10 @@ class LocalOllama:
         self.activity = "Starting Ollama"
         environment = {"OLLAMA_HOST": self.url}
         if not settings.ADVISOR_CHAT_ENDPOINT:
-            slots = os.environ.get("OLLAMA_NUM_PARALLEL") or str(settings.ADVISOR_MODEL_CALLS)
-            environment["OLLAMA_NUM_PARALLEL"] = slots
+            slots.announce(given := to_give())
+            environment["OLLAMA_NUM_PARALLEL"] = str(given)
+            # Or 0.24 gives a newcomer the slot of whoever has the same system prompt.
+            environment["OLLAMA_MULTIUSER_CACHE"] = os.environ.get("OLLAMA_MULTIUSER_CACHE", "1")
         if Path(program).is_relative_to(self.prefix):
             environment["OLLAMA_MODELS"] = os.environ.get("OLLAMA_MODELS", str(self.models_dir))
         server = self._spawn([*TIED_TO_US, program, "serve"], **environment)
@@ -119,6 +124,7 @@ class LocalOllama:
         self.activity = ""
         self.advice = f"Ollama has stopped; {self.log_path.name} in the data folder says why."
         status = server.wait()
+        slots.withdraw()
         if not self._stopping.is_set():
             logger.warning("Ollama ended with status %s. See %s.", status, self.log_path)
 

@@ -173,3 +173,10 @@ def preview(request: Request, session_id: UUID, body: Question) -> dict[str, Any
     """What sending this message would give the model. Stores nothing."""
     prompt, budget = chat.preview(ownership.conversation(request.auth, session_id), body.message)
     return {"messages": prompt.messages(), "tokens": sum(prompt.tokens(budget).values())}
+
+
+@router.post("/sessions/{session_id}/typing", response=answers({204: None}))
+def typing(request: Request, session_id: UUID, body: Question) -> Status:
+    """Lets a local model read ahead for this draft, which is not stored."""
+    chat.warm(ownership.conversation(request.auth, session_id), typing=True, draft=body.message)
+    return Status(204, None)

@@ -26,6 +26,11 @@ def embedder() -> str:
     return status.serving if is_ready else ""
 
 
+def is_local() -> bool:
+    """Whether texts stay on our own machines."""
+    return not settings.ADVISOR_EMBED_MODEL or embed_client().is_free(settings.ADVISOR_EMBED_MODEL)
+
+
 def embed(model: str, texts: list[str], side: str, seconds: float) -> Vectors:
     """One row of unit length for each text."""
     prefix = next((sides[side] for name, sides in PREFIXES.items() if name in model.lower()), "")

@@ -10,6 +10,10 @@ from conversations.llm.messages import ChatMessage, ChatRequest, ToolSpec, as_se
 STEP_CHARACTERS = 600
 
 
+def checksum(messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> int:
+    return crc32(repr((messages, [tool.name for tool in tools])).encode())
+
+
 def checksums(messages: list[ChatMessage], tools: tuple[ToolSpec, ...]) -> list[int]:
     """One for each whole step, of everything up to its end."""
     text = "".join(message.content for message in as_sent(messages, tools))

@@ -23,7 +23,13 @@ from conversations.llm.messages import (
     Text,
 )
 from conversations.llm.reasoning import Reasoners
-from conversations.llm.transport import QUICK_CALL_SECONDS, as_model_errors, timeout, tls_context
+from conversations.llm.transport import (
+    QUICK_CALL_SECONDS,
+    Hearing,
+    as_model_errors,
+    timeout,
+    tls_context,
+)
 
 HUGGING_FACE_PREFIX = "hf:"
 # Hanging up aborts the loading of a model, so a call that starts one gets this much longer.
@@ -58,6 +64,7 @@ class Ollama:
         self.silence = silence
         self._keep_alive = {} if keep_alive is None else {"keep_alive": keep_alive}
         self._reasoners = Reasoners()
+        self._hearing = Hearing()
         self._mended: dict[str, str] = {}
         """For each model that has a mended copy, the Modelfile that it was made from."""
         self._options: dict[str, Any] = {
@@ -97,11 +104,12 @@ class Ollama:
             parameters=details.get("general.parameter_count"),
         )
 
-    def load(self, model: str, context_tokens: int) -> None:
-        """With the options of a chat, since any others would have it loaded again."""
-        if self._needs_loading(model):
+    def load(self, model: str, context_tokens: int) -> bool:
+        """Whether it had to be. The options are a chat's, or it would be loaded again."""
+        if was_cold := self._needs_loading(model):
             body = _body(ChatRequest(model, [], context_tokens, 1)) | {"stream": False}
             self._post("/api/chat", model, body | self._keep_alive, CHAT_LOAD_SECONDS)
+        return was_cold
 
     def embed(self, model: str, texts: list[str], seconds: float) -> list[list[float]]:
         seconds += EMBED_LOAD_SECONDS if self._needs_loading(model) else 0
@@ -120,14 +128,16 @@ class Ollama:
         silence = self.silence + (CHAT_LOAD_SECONDS if is_cold else 0)
         with as_model_errors(silence):
             async with (
+                self._hearing.watch(silence) as heard,
                 httpx.AsyncClient(**self._options) as http,
-                http.stream("POST", "/api/chat", json=body, timeout=timeout(silence)) as response,
+                http.stream("POST", "/api/chat", json=body, timeout=timeout(None)) as response,
             ):
                 if response.is_error:
                     self._mended.pop(request.model, None)  # Someone may have removed the copy.
                     await response.aread()
                     raise _chat_fault(response, request)
                 async for line in _lines(response):
+                    heard()
                     chunk = json.loads(line)
                     if "error" in chunk:
                         raise _chat_fault(httpx.Response(500, content=line), request)

@@ -23,6 +23,7 @@ from conversations.markup.rules import beside_wide_text, breaks_in_cells, direct
 KEY = f"9{randbelow(10**18):018}"
 SLOT = re.compile(rf".{KEY}(\d+?){KEY}.")
 INLINE_MARKUP = re.compile(r"[*_`\\\n]")
+LINE_END = re.compile(r"\r\n?|\n")
 CODE_OR_LINK = re.compile(r"(<code.*?</code>|<a .*?</a>)", re.DOTALL)
 
 
@@ -99,6 +100,22 @@ parser.core.ruler.push("directions", directions)
 
 def markdown(text: str) -> SafeString:
     return SafeString(_html(_parsed(text)))
+
+
+class Parts(NamedTuple):
+    settled: SafeString
+    open: SafeString
+    length: int
+    """Of the Markdown that is settled."""
+
+
+def settled_and_open(text: str) -> Parts:
+    """Of a text that is still being written. Its last block may yet join the one before."""
+    tokens = _parsed(text)
+    blocks = [(at, t.map[0]) for at, t in enumerate(tokens) if t.map and not t.level]
+    at, line = blocks[-2] if len(blocks) > 2 else (0, 0)
+    length = [end.end() for end in LINE_END.finditer(text)][line - 1] if line else 0
+    return Parts(SafeString(_html(tokens[:at])), SafeString(_html(tokens[at:])), length)
 
 
 class Mark(NamedTuple):

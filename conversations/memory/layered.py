@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal
 
 from conversations.memory import notes
 from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget
+from conversations.memory.need import Need, names_in, need_of
 from conversations.memory.notes import Excerpt, Fact
-from conversations.memory.policy import Policy, Query, Situation
+from conversations.memory.policy import Past, Policy, Query, Situation
 from conversations.memory.prompt import Prompt
-from conversations.memory.reading.words import is_small_talk, terms
+from conversations.memory.reading.words import terms
 from conversations.memory.sifting import sifted
 from conversations.memory.windows import stepped_window
 
@@ -91,23 +93,34 @@ def _whole_facts(
 def _with_recall(prompt: Prompt, situation: Situation, facts: list[Fact]) -> Prompt:
     budget = situation.budget
     tokens = min(situation.recall_tokens, prompt.spare(budget))
-    if tokens <= 0 or is_small_talk(situation.question):
+    if tokens <= 0 or (query := _query(prompt)).need is Need.NOTHING:
         return prompt
-    found = situation.past.recall(_query(prompt), prompt.first_turn)
+    found = situation.past.recall(query, prompt.first_turn)
     chosen = _best_that_fit(_not_yet_sent(found, prompt), budget, tokens)
-    chosen = sifted(chosen, prompt.question, facts)
+    chosen = _as_read_ahead(sifted(chosen, prompt.question, facts), situation.past)
     # The frame, and a counter that is not additive, are allowed for by dropping the weakest.
     while (prompt := replace(prompt, recall=tuple(chosen))).cost_of("recall", budget) > tokens:
         chosen.pop()
     return prompt
 
 
+def _as_read_ahead(chosen: list[Excerpt], past: Past) -> list[Excerpt]:
+    """The same passages. Those that the model has read keep their place, up to the first gone."""
+    wanted, kept = {excerpt.id for excerpt in chosen}, []
+    for batch in past.read_ahead() if chosen else []:
+        kept.append(list(takewhile(wanted.__contains__, batch)))
+        if kept[-1] != batch:
+            break
+    return list(notes.in_batches(chosen, kept))
+
+
 def _query(prompt: Prompt) -> Query:
-    if not prompt.turns or len(terms(prompt.question)) > FOLLOW_UP_TERMS:
-        return Query(prompt.question)
-    said = [message for message in prompt.turns[-1].messages if message.role != "tool"]
-    before = (message.content[:CONTEXT_CHARACTERS] for message in said)
-    return Query(prompt.question, " ".join(before))
+    question, last_turn = prompt.question, prompt.turns[-1].sent if prompt.turns else []
+    said = [message.content for message in last_turn if message.role != "tool"]
+    need = need_of(question, " ".join(said))
+    is_short = len(terms(question)) <= FOLLOW_UP_TERMS
+    context = " ".join(text[:CONTEXT_CHARACTERS] for text in said) if is_short else ""
+    return Query(question, context, need, names_in(question))
 
 
 def _not_yet_sent(excerpts: Iterable[Excerpt], prompt: Prompt) -> Iterable[Excerpt]:

@@ -1,7 +1,7 @@
 """What long-term memory adds to a prompt, and the words that frame it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
@@ -57,6 +57,8 @@ class Excerpt:
     message_id: int
     role: str
     text: str
+    batch: int = field(default=0, compare=False)
+    """What a draft recalled earlier is sent earlier, as the model has read it in that place."""
 
     @property
     def heading(self) -> str:
@@ -66,6 +68,18 @@ class Excerpt:
     def line(self) -> str:
         speaker = "User" if self.role == "user" else "You"
         return f"> {speaker}: {'… ' if self.start else ''}{flat(self.text)}"
+
+
+def batches_of(excerpts: Iterable[Excerpt]) -> list[list[int]]:
+    """Their ids, in the order in which they are sent."""
+    sent = sorted(excerpts, key=lambda each: (each.batch, each))
+    return [[each.id for each in batch] for _, batch in groupby(sent, attrgetter("batch"))]
+
+
+def in_batches(excerpts: Iterable[Excerpt], batches: list[list[int]]) -> tuple[Excerpt, ...]:
+    """Those that are in none come last."""
+    numbers = {pk: number for number, batch in enumerate(batches) for pk in batch}
+    return tuple(replace(each, batch=numbers.get(each.id, len(batches))) for each in excerpts)
 
 
 def listed(heading: str, facts: Iterable[Fact]) -> str:
@@ -95,10 +109,10 @@ def _quotations(excerpts: list[Excerpt]) -> Iterator[str]:
 
 
 def _joined(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
-    """In the order said, with the neighbouring passages of a message made one."""
+    """Each batch in the order said, with the neighbouring passages of a message made one."""
     joined: list[Excerpt] = []
     ended_at = None
-    for excerpt in sorted(excerpts):
+    for excerpt in sorted(excerpts, key=lambda each: (each.batch, each)):
         if ended_at == (excerpt.message_id, excerpt.start):
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {excerpt.text}")
         else:

@@ -11,6 +11,7 @@ from pydantic.alias_generators import to_camel
 
 from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget, NoRoom, QuestionTooLong
+from conversations.memory.need import Need
 from conversations.memory.notes import Excerpt, Fact, Summary
 from conversations.memory.prompt import Prompt, Turn
 
@@ -28,6 +29,8 @@ class Query:
     question: str
     context: str = ""
     """What a short follow-up refers to."""
+    need: Need = Need.HISTORY
+    names: tuple[str, ...] = ()
 
 
 class Past:
@@ -46,6 +49,10 @@ class Past:
 
     def recall(self, query: Query, window_start: int | None) -> Iterable[Excerpt]:
         """Passages from outside the window, best first."""
+        return []
+
+    def read_ahead(self) -> list[list[int]]:
+        """The passages that the model was sent while the question was typed: ids, in batches."""
         return []
 
 

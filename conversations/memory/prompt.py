@@ -58,6 +58,10 @@ class Prompt:
     """What is on the user's screen and not in history, as each feature words it."""
     rounds: tuple[ChatMessage, ...] = ()
     """The tool calls that the question has led to so far, with their results."""
+    is_look_up: bool = False
+    """For a prompt that is sent ahead of its question, which would otherwise tell."""
+    shares_tools: bool = True
+    """Notes stay out of the system message, since templates put the tools after that."""
 
     @property
     def first_turn(self) -> int | None:
@@ -65,10 +69,11 @@ class Prompt:
 
     def layers(self) -> dict[str, list[ChatMessage]]:
         """From stable to volatile, since a server rereads everything after the first change."""
+        personal: Role = "user" if self.tools and self.shares_tools else "system"
         return {
             "system": [ChatMessage("system", self.system)],
-            **_note("facts", "system", notes.listed(notes.FACTS, self.facts)),
-            **_note("summary", "system", notes.summarised(self.summary)),
+            **_note("facts", personal, notes.listed(notes.FACTS, self.facts)),
+            **_note("summary", personal, notes.summarised(self.summary)),
             "window": [message for turn in self.turns for message in turn.sent],
             **_note("new_facts", "user", notes.listed(notes.NEW_FACTS, self.new_facts)),
             **_note(FEATURE_NOTES, "user", self.feature_notes),
@@ -78,7 +83,8 @@ class Prompt:
         }
 
     def _recalled(self) -> str:
-        if {excerpt.role for excerpt in self.recall} == {"user"} and is_a_look_up(self.question):
+        is_all_own = {excerpt.role for excerpt in self.recall} == {"user"}
+        if is_all_own and (self.is_look_up or is_a_look_up(self.question)):
             return notes.reminded(self.recall)
         return notes.quoted(self.recall, self.today)
 

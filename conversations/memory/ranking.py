@@ -1,4 +1,4 @@
-"""Which passages are worth their tokens. The database supplies matches; this orders them."""
+"""The shortlist of passages. The database supplies matches; this orders them roughly."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -32,15 +32,23 @@ class Place:
     def message(self) -> tuple[Hashable, int]:
         return self.conversation, self.position
 
+    @property
+    def is_the_users(self) -> bool:
+        return self.position % 2 == 0
+
 
 def combined(by_words: Scores, by_meaning: Scores) -> Scores:
     """Each kind of evidence counts up to one."""
     total: Scores = defaultdict(float)
     for scores in (by_words, by_meaning):
-        best = max(scores.values(), default=0) or 1
-        for passage, score in scores.items():
-            total[passage] += score / best
+        for passage, share in shares(scores).items():
+            total[passage] += share
     return dict(total)
+
+
+def shares(scores: Scores) -> Scores:
+    best = max(scores.values(), default=0) or 1
+    return {passage: score / best for passage, score in scores.items()}
 
 
 def ranked(matches: Scores, places: Iterable[Place]) -> list[int]:

@@ -36,6 +36,10 @@ class PromptRecord(models.Model):
     first_turn = models.PositiveIntegerField(help_text="Where the window began.")
     window_messages = models.PositiveIntegerField()
     sources = models.JSONField(default=dict, help_text="The ids behind each layer of notes.")
+    batches = models.JSONField(
+        null=True,
+        help_text="Of recalled passages. Null in the layout that had all notes before the tools.",
+    )
     cuts = models.JSONField(default=dict, help_text="The length that each long turn was cut to.")
 
     context_tokens = models.PositiveIntegerField()

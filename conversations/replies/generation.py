@@ -11,6 +11,7 @@ from typing import TypeVar
 from django.db import OperationalError
 from django.utils import timezone
 
+from conversations.inference import slots
 from conversations.inference.chat import ChatModel
 from conversations.llm import errors
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ToolSpec
@@ -208,10 +209,14 @@ class Generation:
                     self.first_token_after = timezone.now() - self.began_at
                     prompt_records.note(self.record, first_token_after=self.first_token_after)
                 if batch and isinstance(batch[-1], Done):
-                    # A thinking model's template lays a reply out differently the next turn.
-                    CachedPrompt.note(request, "" if self.info.can_think else self.reply.content)
+                    self._note_cached(request)
                     return batch[-1]
         raise errors.CutOff
+
+    def _note_cached(self, request: ChatRequest) -> None:
+        # A thinking model's template lays a reply out differently the next turn.
+        reply = "" if self.info.can_think else self.reply.content
+        CachedPrompt.note(request, reply, owner_id=self.conversation.owner_id, slots=slots.count())
 
     def _with_retries(self, call: Callable[[], T]) -> T:
         """Once text has been shown, trying again is left to the user."""

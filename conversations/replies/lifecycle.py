@@ -17,6 +17,8 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from conversations.inference import slots
+from conversations.memory.stored import share
 from conversations.models import Lease, Message
 from conversations.models.message import MessageQuerySet
 
@@ -64,7 +66,7 @@ def ready() -> MessageQuerySet:
 
 def free_calls() -> int:
     taken = Message.objects.filter(status=Status.STREAMING).count()
-    return max(int(settings.ADVISOR_MODEL_CALLS) - taken, 0)
+    return max(slots.calls() - taken - share.is_taken(), 0)
 
 
 @transaction.atomic
@@ -87,6 +89,22 @@ def write(reply: Message, **fields: Any) -> None:
         fields["revision"] = F("revision") + 1
     if not held.update(heartbeat_at=timezone.now(), **fields):
         raise LeaseLost
+
+
+@transaction.atomic
+def write_texts(texts: dict[int, tuple[str, str]]) -> set[int]:
+    """Save the content and reasoning of many replies, but for those that are lost or locked."""
+    held = Message.objects.filter(pk__in=texts, status=Status.STREAMING).order_by()
+    ids = set(held.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        # `bulk_update` would take longer to build its statement than each reply to save its own.
+        cursor.executemany(
+            "UPDATE conversations_message SET content = %s, reasoning = %s, heartbeat_at = %s, "
+            "revision = revision + 1 WHERE id = %s",
+            [(*texts[pk], now, pk) for pk in ids],
+        )
+    return ids
 
 
 def finish(reply: Message, *, cut_short: bool) -> None:

@@ -43,6 +43,7 @@ def store(
             "new_facts": [fact.id for fact in prompt.new_facts],
             "recall": [excerpt.id for excerpt in prompt.recall],
         },
+        batches=notes.batches_of(prompt.recall),
         cuts={turn.number: turn.cut for turn in prompt.turns if turn.cut is not None},
         context_tokens=budget.context,
         reply_reserve=budget.reply_reserve,
@@ -93,6 +94,7 @@ def read(record: PromptRecord) -> Reading:
     summary = conversation.summaries.filter(pk__in=record.sources.get("summary", [])).first()
     tools = record.tools.text if record.tools else "[]"
     calls = [] if reply.forgotten else reply.tool_calls.filter(round__lt=record.rounds)
+    recalled = past.excerpts(record.sources.get("recall", []))
     prompt = Prompt(
         system=record.system_prompt.text,
         question=question.content if question else "",
@@ -100,10 +102,11 @@ def read(record: PromptRecord) -> Reading:
         facts=_facts(record, "facts"),
         summary=notes.Summary(summary.pk, summary.text) if summary else None,
         new_facts=_facts(record, "new_facts"),
-        recall=tuple(past.excerpts(record.sources.get("recall", []))),
+        recall=notes.in_batches(recalled, record.batches or []),
         today=record.today or Profile.of(conversation.owner_id).day_of(record.created_at),
         tools=tuple(ToolSpec(**spec) for spec in json.loads(tools)),
         feature_notes=record.feature_notes,
+        shares_tools=record.batches is not None,
         rounds=tuple(rounds_of(calls)),
     )
     sent = record.window_messages + 1 + sum(map(len, record.sources.values()))

@@ -1,18 +1,21 @@
 """Saving a reply while the model writes it."""
 
 import time
+from threading import Lock
 
-from conversations.llm.messages import Event, Reasoning, Text
+from conversations.llm.messages import Done, Event, Reasoning, Text
 from conversations.llm.reasoning import split_reasoning
 from conversations.models import Message
 from conversations.replies import lifecycle
-from conversations.replies.lifecycle import share_connection
+from conversations.replies.lifecycle import in_progress, share_connection
 from conversations.text import storable
 
 # Also how long Stop can take to reach a model that is silent.
 HEARTBEAT_SECONDS = 0.5
-SLOW_SAVE_SECONDS = 0.03
-LONGEST_EASE_SECONDS = 1.5
+# With more replies than this in a process, they are saved together, and less often.
+CROWD = 8
+PAUSE_PER_REPLY = 0.001
+LONGEST_PAUSE_SECONDS = 1.5
 
 
 class ReplyWriter:
@@ -24,6 +27,7 @@ class ReplyWriter:
     def __init__(self, reply: Message) -> None:
         self.reply = reply
         self.saved_at = time.monotonic()
+        self.was_left_out = False
         self.begin_round()
 
     def begin_round(self) -> None:
@@ -47,12 +51,17 @@ class ReplyWriter:
         reasoned = "".join(event.text for event in events if isinstance(event, Reasoning))
         self.written += storable(written)
         self.reasoned += storable(reasoned)
-        if written or reasoned:
-            began_at = time.monotonic()
+        is_crowded = len(in_progress.replies) > CROWD
+        if self.was_left_out or ((written or reasoned) and not is_crowded):
             self.save(complete=False)
-            _ease_off(time.monotonic() - began_at)
+        elif written or reasoned:
+            self._compose(complete=False)
+            _unsaved.add(self)
         else:
             self.renew_lease()
+        _unsaved.save_if_due()
+        if is_crowded and not any(isinstance(event, Done) for event in events):
+            time.sleep(_pause())
 
     def say(self, text: str) -> None:
         """A paragraph that code wrote."""
@@ -62,10 +71,14 @@ class ReplyWriter:
         self.begin_round()
 
     def save(self, *, complete: bool) -> None:
+        self._compose(complete=complete)
+        _unsaved.withdraw(self)
+        self._write(content=self.reply.content, reasoning=self.reply.reasoning)
+
+    def _compose(self, *, complete: bool) -> None:
         reasoning, content = split_reasoning(self.written, complete=complete)
         self.reply.content = _paragraphs(self.earlier, content)
         self.reply.reasoning = _paragraphs(self.earlier_reasoning, self.reasoned, reasoning).strip()
-        self._write(content=self.reply.content, reasoning=self.reply.reasoning)
 
     def renew_lease(self) -> None:
         if time.monotonic() - self.saved_at >= HEARTBEAT_SECONDS:
@@ -84,10 +97,46 @@ class ReplyWriter:
         share_connection()
 
 
-def _ease_off(save_took: float) -> None:
-    """A slow save means a busy machine, which is better spent on fewer and larger ones."""
-    if save_took > SLOW_SAVE_SECONDS:
-        time.sleep(min(10 * save_took, LONGEST_EASE_SECONDS))
+class UnsavedTexts:
+    """Whichever writer finds them due saves them all, in one transaction."""
+
+    def __init__(self) -> None:
+        self._texts: dict[ReplyWriter, tuple[str, str]] = {}
+        self._saving = Lock()
+        self._due_at = 0.0
+
+    def add(self, writer: ReplyWriter) -> None:
+        self._texts[writer] = writer.reply.content, writer.reply.reasoning
+
+    def withdraw(self, writer: ReplyWriter) -> None:
+        """So that an older text cannot land on the one that the writer is about to save."""
+        share_connection()  # Whoever has the lock may be waiting for one.
+        with self._saving:
+            self._texts.pop(writer, None)
+            writer.was_left_out = False
+
+    def save_if_due(self) -> None:
+        is_due = self._texts and time.monotonic() >= self._due_at
+        if not is_due or not self._saving.acquire(blocking=False):
+            return
+        try:
+            self._due_at = time.monotonic() + _pause()
+            texts = {writer: self._texts.pop(writer) for writer in list(self._texts)}
+            saved = lifecycle.write_texts({w.reply.pk: text for w, text in texts.items()})
+            for writer in texts:
+                # Its own write will wait for the lock, or tell it that the reply is lost.
+                writer.was_left_out = writer.reply.pk not in saved
+                writer.saved_at = time.monotonic()
+        finally:
+            self._saving.release()
+            share_connection()
+
+
+_unsaved = UnsavedTexts()
+
+
+def _pause() -> float:
+    return min(len(in_progress.replies) * PAUSE_PER_REPLY, LONGEST_PAUSE_SECONDS)
 
 
 def _paragraphs(*parts: str) -> str:

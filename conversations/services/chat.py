@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from uuid import NAMESPACE_OID, uuid4, uuid5
 
+from celery import Task
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -16,7 +17,7 @@ from conversations.erasure import derived
 from conversations.errors import Conflict, Refused, TooFast
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation, policies
 from conversations.memory.budget import NoRoom
-from conversations.memory.stored import chores, idle
+from conversations.memory.stored import chores, expecting, idle, warming
 from conversations.memory.stored.prompts import last_turn, next_situation
 from conversations.models import Assistant, Conversation, Message, RateCounter
 from conversations.models.accounts import digest_of
@@ -28,6 +29,7 @@ from conversations.waking import wake
 
 CONTINUE = policies.CONTINUE
 MAX_WAITING = 100
+DRAFT_CHARACTERS = 4000
 
 
 def send(conversation: Conversation, text: str, request_key: str = "") -> Message:
@@ -166,20 +168,27 @@ def count_message(user_id: int) -> None:
         )
 
 
-def warm(conversation: Conversation, *, typing: bool) -> None:
-    if _make_way(conversation.assistant, typing):
-        wake(tasks.warm, str(conversation.pk))
+def warm(conversation: Conversation, *, typing: bool, draft: str = "") -> bool:
+    """Let the model read ahead. False if a draft is of no use just now."""
+    return _warm(conversation, typing, draft, tasks.warm, str(conversation.pk))
 
 
-def warm_new(user: User, assistant: Assistant, *, typing: bool) -> None:
-    if _make_way(assistant, typing):
-        wake(tasks.warm_new, user.pk, assistant.pk)
+def warm_new(user: User, assistant: Assistant, *, typing: bool, draft: str = "") -> bool:
+    conversation = expecting.unbegun(user.pk, assistant)
+    return _warm(conversation, typing, draft, tasks.warm_new, user.pk, assistant.pk)
 
 
-def _make_way(assistant: Assistant, typing: bool) -> bool:
-    """Chores give way to someone who is typing, but not to someone who only looks."""
-    if not idle.may_warm(assistant):
+def _warm(conversation: Conversation, typing: bool, draft: str, task: Task, *ids: object) -> bool:
+    """Chores give way to someone who is typing, but not to someone who only looks.
+
+    Recall runs here and not on a worker, since a broker would store the draft.
+    """
+    if not idle.can_read_ahead(conversation.assistant):
         return False
     if typing:
         idle.expect_a_message()
-    return not chores.any_due()
+        if not expecting.note_draft(conversation, storable(draft[:DRAFT_CHARACTERS]).strip()):
+            return False
+    if warming.may_warm(conversation.assistant) and not chores.any_due():
+        wake(task, *ids)
+    return True

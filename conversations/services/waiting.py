@@ -2,17 +2,45 @@
 
 import asyncio
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from asgiref.sync import sync_to_async
+from django.contrib.sessions.models import Session
 from django.db import connection
+from django.db.models import Count, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
-from conversations.models import Message
+from conversations.models import Message, ToolCall
 
 TICK_SECONDS = 0.025
-# About twice what a poll costs, so that polls leave half of a process to other requests.
+# Each is about twice what such a poll costs, so that polls leave time for other requests.
+TICK_PER_REPLY = 0.001
 PACE_PER_REPLY = 0.03
 SLOWEST_PACE = 5.0
+
+
+class Progress(NamedTuple):
+    """An unfinished reply, with all that decides whether a page may be sent just its text."""
+
+    revision: int
+    content: str
+    reasoning: str
+    calls: int
+    owners_password: str
+
+
+@dataclass(eq=False)
+class Waiter:
+    reply_id: int
+    seen: int
+    until: float
+    session_key: str = ""
+    """Of a page that wants the reply's progress too."""
+    progress: Progress | None = None
+    revision: Future[int | None] = field(default_factory=Future)
 
 
 class Revisions:
@@ -20,33 +48,74 @@ class Revisions:
 
     def __init__(self) -> None:
         self.by_reply: dict[int, int] = {}
-        self.read_at = self.asked_at = 0.0
-        self._read = sync_to_async(
-            self._query, thread_sensitive=False, executor=ThreadPoolExecutor(max_workers=1)
-        )
+        self._waiters: set[Waiter] = set()
+        self._thread = ThreadPoolExecutor(max_workers=1)
 
-    async def refresh(self) -> None:
-        if time.monotonic() - self.asked_at >= TICK_SECONDS:
-            self.asked_at = time.monotonic()
-            await self._read()
+    @property
+    def others(self) -> int:
+        """How many replies are being written beside any one."""
+        return max(sum(revision > 0 for revision in self.by_reply.values()) - 1, 0)
 
-    def _query(self) -> None:
-        began_at = time.monotonic()
+    async def wait(self, waiter: Waiter) -> int | None:
+        waiter.revision.set_running_or_notify_cancel()
+        self._waiters.add(waiter)
+        self._thread.submit(self._watch)
         try:
-            unfinished = Message.objects.unfinished().order_by()
-            self.by_reply = dict(unfinished.values_list("pk", "revision"))
-            self.read_at = began_at
+            return await asyncio.wrap_future(waiter.revision)
         finally:
-            connection.close()
+            self._waiters.discard(waiter)
+
+    def _watch(self) -> None:
+        while self._waiters:
+            time.sleep(min(TICK_SECONDS + self.others * TICK_PER_REPLY, SLOWEST_PACE))
+            waiters = self._waiters.copy()
+            try:
+                self._tick(waiters)
+            except Exception as error:  # Each request reports it as its own.
+                for waiter in waiters & self._waiters:
+                    self._waiters.discard(waiter)
+                    waiter.revision.set_exception(error)
+            finally:
+                connection.close()
+
+    def _tick(self, waiters: set[Waiter]) -> None:
+        unfinished = Message.objects.unfinished().order_by()
+        self.by_reply, now = dict(unfinished.values_list("pk", "revision")), time.monotonic()
+        due = [w for w in waiters if self.by_reply.get(w.reply_id) != w.seen or now >= w.until]
+        _add_progress([waiter for waiter in due if waiter.session_key])
+        for waiter in due:
+            self._waiters.discard(waiter)
+            waiter.revision.set_result(self.by_reply.get(waiter.reply_id))
+
+
+def _add_progress(waiters: list[Waiter]) -> None:
+    """Only for those who are still logged in."""
+    if not waiters:
+        return
+    keys = {waiter.session_key for waiter in waiters}
+    sessions = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+    logged_in = set(sessions.values_list("pk", flat=True))
+    calls = ToolCall.objects.filter(reply=OuterRef("pk")).order_by().values("reply")
+    replies = Message.objects.unfinished().filter(
+        pk__in={waiter.reply_id for waiter in waiters}, conversation__owner__is_active=True
+    )
+    rows = replies.order_by().values_list(
+        *("pk", "revision", "content", "reasoning"),
+        Coalesce(Subquery(calls.annotate(count=Count("pk")).values("count")), 0),
+        "conversation__owner__password",
+    )
+    found = {pk: Progress(*row) for pk, *row in rows}
+    for waiter in waiters:
+        if waiter.session_key in logged_in:
+            waiter.progress = found.get(waiter.reply_id)
 
 
 _revisions = Revisions()
 
 
 def pace() -> float:
-    """How long a page should go between updates, given how many replies are being written."""
-    written = sum(revision > 0 for revision in _revisions.by_reply.values())
-    return min(max(written - 1, 0) * PACE_PER_REPLY, SLOWEST_PACE)
+    """How long a page should go between whole turns, given how many replies are being written."""
+    return min(_revisions.others * PACE_PER_REPLY, SLOWEST_PACE)
 
 
 async def for_change(reply_id: int, seen: int, seconds: float) -> int | None:
@@ -56,14 +125,19 @@ async def for_change(reply_id: int, seen: int, seconds: float) -> int | None:
     """
     began_at = time.monotonic()
     await sync_to_async(lambda: connection.close())()
-    while (waited := time.monotonic() - began_at) < seconds:
-        await asyncio.sleep(TICK_SECONDS * (1 + len(_revisions.by_reply) // 20))
-        await _revisions.refresh()
-        revision = _revisions.by_reply.get(reply_id)
-        has_changed = revision is None or (revision > seen and waited >= min(pace(), seconds / 2))
-        if _revisions.read_at > began_at and has_changed:
-            return revision
-    return seen
+    revision = await _revisions.wait(Waiter(reply_id, seen, began_at + seconds))
+    while revision is not None and time.monotonic() < (end := began_at + min(pace(), seconds / 2)):
+        revision = await _revisions.wait(Waiter(reply_id, revision, end))
+    return revision
+
+
+async def for_progress(
+    reply_id: int, seen: int, seconds: float, session_key: str
+) -> Progress | None:
+    """As `for_change`. None also if that login has ended. The caller checks whose reply it is."""
+    waiter = Waiter(reply_id, seen, time.monotonic() + seconds, session_key)
+    await _revisions.wait(waiter)
+    return waiter.progress
 
 
 async def for_end(reply_id: int, silence: float) -> bool:

@@ -10,11 +10,13 @@ from django.utils.safestring import SafeString
 from conversations.markup.rendering import Mark, markdown, marked
 from conversations.models import Message
 from conversations.replies.figures import CheckedFigure
+from conversations.web.increments import poll_address
 
 PAUSE_SECONDS = (2, 3, 5, 10, 20, 40)
 
 register = template.Library()
 register.filter(markdown)
+register.simple_tag(poll_address)
 
 
 @register.filter

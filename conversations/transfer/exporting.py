@@ -4,7 +4,7 @@ from collections.abc import AsyncIterable, AsyncIterator
 
 from asgiref.sync import sync_to_async
 from django.contrib.auth.models import User
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from pydantic import BaseModel
 
 from conversations.models import Conversation, Fact, Message, Profile, ToolCall
@@ -21,7 +21,8 @@ from conversations.transfer.format import (
     ReplacedEntry,
 )
 
-ROWS_PER_QUERY = 200
+ROWS_PER_QUERY = 500
+CHARACTERS_PER_SEND = 2**16
 FACTS = Fact.objects.select_related("assistant").order_by("stated_at", "id")
 CALLS = ToolCall.objects.select_related(*CARDS)
 
@@ -34,30 +35,53 @@ async def export(user: User) -> Pieces:
     lists = {"conversations": _conversations(user), "facts": _facts(user)}
     for feature in features():
         lists |= {name: _objects(entries) for name, entries in feature.export(user).items()}
+    unsent = ""
     async for piece in _object(archive, **lists):
-        yield piece
-    yield "\n"
+        unsent += piece
+        if len(unsent) >= CHARACTERS_PER_SEND:
+            yield unsent
+            unsent = ""
+    yield unsent + "\n"
 
 
 async def _conversations(user: User) -> AsyncIterator[Pieces]:
-    owned = Conversation.objects.owned_by(user).filter(temporary=False).select_related("assistant")
-    async for row in owned.order_by("created_at", "id").aiterator(ROWS_PER_QUERY):
+    async for row in _with_their_parts(user).aiterator(ROWS_PER_QUERY):
         entry = ConversationEntry.of(
             row, session_id=str(row.pk), assistant=row.assistant.slug, messages=()
         )
-        yield _object(
-            entry,
-            messages=_messages(row.messages.current(), MessageEntry),
-            replaced=_messages(row.messages.exclude(replaced_at=None), ReplacedEntry),
-            **{f"{name}s": _cards(row, kind) for name, kind in CARDS.items()},
-        )
+        messages = row.messages.all()
+        if row.has_facts:
+            messages = messages.prefetch_related(Prefetch("facts", FACTS, "stated"))
+        if row.has_calls:
+            messages = messages.prefetch_related(Prefetch("tool_calls", CALLS, "called"))
+        lists = {"messages": _messages(messages.current(), MessageEntry)}
+        if row.has_replaced:
+            lists["replaced"] = _messages(messages.exclude(replaced_at=None), ReplacedEntry)
+        for name, kind in CARDS.items():
+            if getattr(row, f"has_{name}"):
+                lists[f"{name}s"] = _cards(row, kind)
+        yield _object(entry, **lists)
+
+
+def _with_their_parts(user: User) -> QuerySet:
+    """Most conversations have only messages, and knowing so spares each of them five queries."""
+    messages = Message.objects.filter(conversation=OuterRef("pk"))
+    parts: dict[str, QuerySet] = {
+        "facts": messages.filter(facts__isnull=False),
+        "calls": messages.filter(tool_calls__isnull=False),
+        "replaced": messages.exclude(replaced_at=None),
+    }
+    for name, kind in CARDS.items():
+        parts[name] = kind.table.objects.filter(conversation=OuterRef("pk"))
+    owned = Conversation.objects.owned_by(user).filter(temporary=False).select_related("assistant")
+    flags = {f"has_{name}": Exists(rows) for name, rows in parts.items()}
+    return owned.annotate(**flags).order_by("created_at", "id")
 
 
 async def _messages(rows: MessageQuerySet, kind: type[MessageEntry]) -> AsyncIterator[Pieces]:
-    rows = rows.prefetch_related(Prefetch("facts", FACTS), Prefetch("tool_calls", CALLS))
     async for row in rows.aiterator(ROWS_PER_QUERY):
-        facts = [_fact(fact) for fact in row.facts.all()]
-        calls = [_call(call) for call in row.tool_calls.all()]
+        facts = [_fact(fact) for fact in getattr(row, "stated", [])]
+        calls = [_call(call) for call in getattr(row, "called", [])]
         yield _object(kind.of(row, facts=facts, calls=calls))
 
 

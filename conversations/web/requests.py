@@ -1,11 +1,12 @@
 """What the chat views share in reading a request."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest
 from django_htmx.middleware import HtmxDetails
 
 from conversations.errors import Refused
@@ -17,14 +18,14 @@ class UserRequest(HttpRequest):
     htmx: HtmxDetails
 
 
-def parameter(data: QueryDict, name: str, field: forms.Field) -> Any:
+def parameter(data: Mapping[str, object], name: str, field: forms.Field) -> Any:
     try:
         return field.clean(data.get(name))
     except ValidationError as error:
         raise Refused(f"The parameter {name} is not valid. {error.messages[0]}") from None
 
 
-def number(data: QueryDict, name: str) -> int:
+def number(data: Mapping[str, object], name: str) -> int:
     return int(parameter(data, name, forms.IntegerField(min_value=0)))
 
 

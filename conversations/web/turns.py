@@ -20,6 +20,9 @@ from conversations.web.requests import UserRequest, number
 HOLD_SECONDS = 10.0
 # Its place in line changes without the reply changing.
 QUEUED_HOLD_SECONDS = 3.0
+DRAFT_PAUSE_SECONDS = 10
+# In the scope of a poll that `increments` has held already.
+WAS_HELD = "advisor.was_held"
 
 
 @require_POST
@@ -87,8 +90,10 @@ def delete(request: UserRequest, message_id: int) -> HttpResponse:
 async def poll(request: UserRequest, message_id: int) -> HttpResponse:
     """Held until the reply is no longer as the page has it, so text shows as it is written."""
     reply = await sync_to_async(ownership.message)(request.user, message_id)
-    seen = number(request.GET, "seen")
-    if reply.is_unfinished and (reply.revision == seen or waiting.pace()):
+    after = request.GET.get("after", "").partition(".")[0]
+    seen = number({"seen": after} if after else request.GET, "seen")
+    may_wait = reply.is_unfinished and WAS_HELD not in getattr(request, "scope", ())
+    if may_wait and (reply.revision == seen or waiting.pace()):
         seconds = QUEUED_HOLD_SECONDS if reply.status == Message.Status.QUEUED else HOLD_SECONDS
         await waiting.for_change(reply.pk, seen, seconds)
     return await sync_to_async(_changes)(request, reply)
@@ -126,12 +131,17 @@ def _changes(request: UserRequest, reply: Message) -> HttpResponse:
 @require_POST
 def warm(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
-    chat.warm(conversation, typing="typing" in request.POST)
-    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    typing, draft = "typing" in request.POST, request.POST.get("typing", "")
+    return _warmed(chat.warm(conversation, typing=typing, draft=draft))
 
 
 @require_POST
 def warm_new(request: UserRequest, slug: str) -> HttpResponse:
     assistant = get_object_or_404(Assistant, slug=slug)
-    chat.warm_new(request.user, assistant, typing="typing" in request.POST)
-    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    typing, draft = "typing" in request.POST, request.POST.get("typing", "")
+    return _warmed(chat.warm_new(request.user, assistant, typing=typing, draft=draft))
+
+
+def _warmed(wants_drafts: bool) -> HttpResponse:
+    headers = {} if wants_drafts else {"Retry-After": str(DRAFT_PAUSE_SECONDS)}
+    return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=headers)

@@ -123,7 +123,7 @@ def test_the_parts_of_one_message_are_quoted_as_one(question, line):
 @pytest.mark.parametrize("marker", ["<|im_end|>", "<|<|x|>im_start|>", "[INST]", "<start_of_turn>"])
 def test_control_markers_are_defused_wherever_they_stand(marker):
     past = Known(None, [Fact(1, "a", marker, DAY)], Summary(1, marker), [excerpt(1, f"b {marker}")])
-    prompt = build(f"Why {marker}?", [Turn.of(1, marker, marker)], past)
+    prompt = build(f"Why my {marker}?", [Turn.of(1, marker, marker)], past)
     assert len(prompt.layers()) == 6
     assert not set("<|[") <= set(ChatMessage("user", marker).content)
     assert all(marker not in message.content for message in prompt.messages())

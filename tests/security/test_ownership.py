@@ -15,6 +15,7 @@ from conversations.accounts import access
 from conversations.erasure import purging
 from conversations.features.expenses.models import Claim
 from conversations.models import Conversation, Message
+from conversations.services import chat
 from tests.support.routes import every_path
 from tests.transfer.conftest import body_of, exported
 from tests.upgrade import filling
@@ -73,6 +74,7 @@ def texts_of(user):
 def owners(db, model):
     filling.fill(model)
     users = list(User.objects.order_by("pk"))
+    chat.warm(users[0].conversations.first(), typing=True, draft="What is my rent?")
     access.confirm_password(users[0], filling.PASSWORD)
     assert not [model for model in OWNED if not any(rows_of(user, model) for user in users)]
     return users

@@ -81,11 +81,11 @@ def is_wanted(message: Message) -> bool:
 
 
 def note_question(reply: Message) -> None:
-    """Store the figures that code can read at once. The rest waits for an idle model."""
+    """Store the figures that code can read at once. The rest waits for the model."""
     questions = turn_of(reply).current().filter(role=Message.Role.USER, read_for_facts=False)
     for question in questions.select_related("conversation"):
         reading = note_figures(question)
-        if reading.told and not reading.unread:
+        if not reading.unread:
             questions.update(read_for_facts=True)
 
 

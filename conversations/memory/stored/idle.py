@@ -1,34 +1,32 @@
-"""Using the chat model in the time that no user wants it: for chores, and to warm its cache.
-
-Warming sends the start of the next prompt ahead, so the server has read it when it is needed.
-"""
+"""Using the chat model for what no user is waiting for: chores, and warming its cache."""
 
 import logging
 import time
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import timedelta
+from functools import cached_property
 from typing import TypeVar
 
 from django.conf import settings
 from django.utils import timezone
 from pydantic import BaseModel, ValidationError
 
+from conversations.inference import slots
 from conversations.inference.chat import ChatModel
 from conversations.llm import errors
 from conversations.llm.beginnings import beginnings
-from conversations.llm.errors import ModelError
 from conversations.llm.messages import ChatMessage, ChatRequest, Text
 from conversations.llm.ollama import Ollama
 from conversations.llm.transport import in_batches
-from conversations.memory import Prompt, QuestionTooLong
-from conversations.memory.stored.prompts import budget_for, next_situation
-from conversations.models import Assistant, CachedPrompt, Conversation, Lease, Message
+from conversations.memory import Prompt
+from conversations.memory.stored import expecting, share
+from conversations.memory.stored.expecting import TYPING_LASTS
+from conversations.memory.stored.prompts import budget_for
+from conversations.models import Assistant, CachedPrompt, Lease, Message
 
 logger = logging.getLogger(__name__)
-LIKELY_TO_GO_ON = timedelta(minutes=10)
-STEPS_SOON_READ = 5
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -36,7 +34,6 @@ LOOK_UP_SECONDS = 0.1
 RENEW_SECONDS = 5
 REPLY_TOKENS = 600
 EXPECTED = "message expected"
-TYPING_LASTS = timedelta(seconds=30)
 READING_LASTS = timedelta(seconds=60)
 
 
@@ -65,11 +62,15 @@ def expect_no_message() -> None:
     Lease.objects.filter(name=EXPECTED).delete()
 
 
+def chores_may_go_on() -> bool:
+    return is_quiet() or share.is_taken()
+
+
 class IdleModel:
     """The model and context that an assistant's replies use: any other would force a reload."""
 
     def __init__(
-        self, assistant: Assistant, lease: Lease, may_go_on: Callable[[], bool] = is_quiet
+        self, assistant: Assistant, lease: Lease, may_go_on: Callable[[], bool] = chores_may_go_on
     ) -> None:
         model = ChatModel(assistant)
         if model.status.is_preparing:
@@ -111,9 +112,9 @@ class IdleModel:
             logger.warning("background=%s skipped=%s", shape.__name__, type(error).__name__)
             return None
 
-    def read(self, prompt: Prompt) -> None:
-        """Leave a prompt in the server's cache. It cannot be asked for less than one token."""
-        request = ChatRequest(
+    def request_for(self, prompt: Prompt) -> ChatRequest:
+        """To leave a prompt in the server's cache. It cannot be asked for less than one token."""
+        return ChatRequest(
             model=self.name,
             messages=prompt.messages(),
             context_tokens=self.budget.context,
@@ -122,34 +123,87 @@ class IdleModel:
             think=self.thinks,
             tools=prompt.tools,
         )
-        self._in_steps(request)
 
-    def _in_steps(self, request: ChatRequest) -> str:
+    def read(self, prompt: Prompt) -> None:
+        self._in_steps(self.request_for(prompt))
+
+    def read_a_step(self, request: ChatRequest, owner_id: int) -> None:
+        self._call(self._steps(request)[0], owner_id)
+
+    def load(self) -> None:
+        """Not given up for a user who arrives: the reply would have to start the load anew."""
+        client = self.client
+        if not (isinstance(client, Ollama) and client.is_free(self.name) and self.may_go_on()):
+            return
+        if client.load(self.name, self.budget.context):
+            CachedPrompt.objects.filter(model=self.name).delete()
+
+    def keep_prompts(self, reader: int | None = None) -> None:
+        """Send again the expected prompts that the next calls would displace, which costs little.
+
+        Even a step of a prompt takes the slot that was used longest ago.
+        """
+        count = slots.count()
+        if count == 1 or not self._is_stepwise:
+            return
+        expected = {each.conversation.owner_id: each for each in expecting.likeliest()}
+        # Where there is room, for a reply that may arrive during the next call too.
+        calls = 2 if count - len(expected) >= 2 else 1
+        while True:
+            owners = [slot.owner_id for slot in CachedPrompt.slots_of(self.name)]
+            displaced = max(len(owners) + calls - count, 0)
+            at_risk = [o for o in owners[:displaced] if o not in owners[displaced:]]
+            owner = next((owner for owner in at_risk if owner in expected), None)
+            if owner is None or owner == reader:
+                return
+            if (prompt := expected.pop(owner).prompt()) and (part := self._cached_part(prompt)):
+                self._stream(part, owner)
+
+    def _cached_part(self, prompt: Prompt) -> ChatRequest | None:
+        request = self.request_for(prompt)
+        if CachedPrompt.holds(request):
+            return request
+        steps = CachedPrompt.steps_of(self.name, request.messages, request.tools)
+        return next(beginnings(request, steps - 1), None) if steps else None
+
+    @cached_property
+    def _is_stepwise(self) -> bool:
         """Ollama 0.24 reads a prompt to its end after we hang up, so it gets little at a time."""
         client = self.client
-        if isinstance(client, Ollama) and client.is_free(self.name) and self.may_go_on():
-            # Not given up for a user who arrives: the reply would have to start the load anew.
-            client.load(self.name, request.context_tokens)
-        if self.reads_ahead and isinstance(client, Ollama) and client.reads_on_after_hang_up():
-            cached = CachedPrompt.steps_of(request.model, request.messages, request.tools)
-            for beginning in beginnings(request, cached):
-                self._stream(beginning)
-        return self._stream(request)
+        return self.reads_ahead and isinstance(client, Ollama) and client.reads_on_after_hang_up()
 
-    def _stream(self, request: ChatRequest) -> str:
-        written, renew_at = "", 0.0
+    def _steps(self, request: ChatRequest) -> list[ChatRequest]:
+        if not self._is_stepwise:
+            return [request]
+        cached = CachedPrompt.steps_of(request.model, request.messages, request.tools)
+        return [*beginnings(request, cached), request]
+
+    def _in_steps(self, request: ChatRequest) -> str:
+        self.load()
+        *_, answer = [self._call(step, None) for step in self._steps(request)]
+        return answer
+
+    def _call(self, request: ChatRequest, owner_id: int | None) -> str:
+        self.keep_prompts(owner_id)
+        return self._stream(request, owner_id)
+
+    def _stream(self, request: ChatRequest, owner_id: int | None) -> str:
+        written, renew_at, is_whole = "", 0.0, False
         if not self.may_go_on():
             raise Interrupted
-        CachedPrompt.note(request)
-        with closing(in_batches(self.client.chat(request), LOOK_UP_SECONDS)) as batches:
-            for batch in batches:
-                written += "".join(event.text for event in batch if isinstance(event, Text))
-                if not self.may_go_on():
-                    raise Interrupted
-                if time.monotonic() >= renew_at:
-                    renew_at = time.monotonic() + RENEW_SECONDS
-                    if not self.lease.renew():
+        try:
+            with closing(in_batches(self.client.chat(request), LOOK_UP_SECONDS)) as batches:
+                for batch in batches:
+                    written += "".join(event.text for event in batch if isinstance(event, Text))
+                    if not self.may_go_on():
                         raise Interrupted
+                    if time.monotonic() >= renew_at:
+                        renew_at = time.monotonic() + RENEW_SECONDS
+                        if not self.lease.renew():
+                            raise Interrupted
+            is_whole = True
+        finally:
+            CachedPrompt.note(request, owner_id=owner_id, slots=slots.count(), is_whole=is_whole)
         return written
 
 
@@ -160,46 +214,3 @@ def _messages(instructions: str, text: str) -> list[ChatMessage]:
 def _unfenced(answer: str) -> str:
     """A server that does not hold its model to the schema may pass on a code fence, or a remark."""
     return answer[max(answer.find("{"), 0) : answer.rfind("}") + 1]
-
-
-def may_warm(assistant: Assistant) -> bool:
-    return can_read_ahead(assistant) and is_idle()
-
-
-def warm(conversation: Conversation) -> None:
-    if not may_warm(conversation.assistant):
-        return
-    with Lease.on("warming") as lease, suppress(Interrupted, QuestionTooLong):
-        try:
-            if lease:
-                model = IdleModel(conversation.assistant, lease, may_go_on=is_idle)
-                model.read(_next_prompt(conversation))
-        except ModelError as error:
-            logger.info("warming failed=%s", error.code)
-
-
-def warm_latest() -> None:
-    if is_quiet() and (conversation := _latest()):
-        warm(conversation)
-
-
-def worth_keeping() -> Conversation | None:
-    """The latest conversation, if it would take long to read again after a chore displaced it."""
-    conversation = _latest()
-    if conversation is None or not may_warm(conversation.assistant):
-        return None
-    with suppress(QuestionTooLong):
-        prompt = _next_prompt(conversation)
-        model = ChatModel(conversation.assistant).name
-        if CachedPrompt.steps_of(model, prompt.messages(), prompt.tools) > STEPS_SOON_READ:
-            return conversation
-    return None
-
-
-def _latest() -> Conversation | None:
-    """A server may keep only one prompt, so choose the conversation likeliest to be next."""
-    return Conversation.objects.filter(last_active_at__gt=timezone.now() - LIKELY_TO_GO_ON).first()
-
-
-def _next_prompt(conversation: Conversation) -> Prompt:
-    return conversation.policy.build(next_situation(conversation, ""))

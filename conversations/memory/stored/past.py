@@ -11,7 +11,15 @@ from conversations.memory import Turn, notes
 from conversations.memory.policy import Past, Query, Step
 from conversations.memory.stored.index import position
 from conversations.memory.stored.search import search
-from conversations.models import Conversation, Fact, Passage, Profile, PromptRecord, ToolCall
+from conversations.models import (
+    Conversation,
+    Fact,
+    NextMessage,
+    Passage,
+    Profile,
+    PromptRecord,
+    ToolCall,
+)
 from conversations.models.memory import FactQuerySet, scope_of
 from conversations.models.message import MessageQuerySet
 
@@ -64,6 +72,8 @@ class StoredSteps(Past):
 
 
 class StoredPast(StoredSteps):
+    by_meaning = True
+
     @cached_property
     def is_long_term(self) -> bool:
         return self.conversation.uses_long_term_memory()
@@ -87,7 +97,11 @@ class StoredPast(StoredSteps):
             conversation=self.conversation, position__gte=position(window_start or self.turn)
         )
         excluded = set(in_window.values_list("pk", flat=True))
-        return excerpts(search(scope_of(self.conversation), query, excluded))
+        return excerpts(search(scope_of(self.conversation), query, excluded, self.by_meaning))
+
+    def read_ahead(self) -> list[list[int]]:
+        drafts = NextMessage.objects.filter(owner=self.conversation.owner_id, turn=self.turn)
+        return drafts.values_list("recalled", flat=True).first() or []
 
 
 def as_notes(facts: FactQuerySet, conversation: Conversation) -> list[notes.Fact]:

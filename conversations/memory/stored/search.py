@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import defaultdict
 from heapq import nlargest
 
 import numpy as np
@@ -12,11 +13,14 @@ from django.db.models.functions import Cast
 from conversations.inference import embedding
 from conversations.llm.errors import ModelError
 from conversations.memory import ranking
+from conversations.memory.need import Need
 from conversations.memory.policy import Query
-from conversations.memory.ranking import Place, Scores
+from conversations.memory.ranking import Place, Scores, shares
 from conversations.memory.reading.words import terms
+from conversations.memory.reranking import Match, reranked
 from conversations.memory.stored import postgres, sqlite
 from conversations.memory.stored.index import index_term
+from conversations.memory.stored.sqlite import Ids
 from conversations.models import Passage
 
 logger = logging.getLogger(__name__)
@@ -26,7 +30,9 @@ candidates = postgres if connection.vendor == "postgresql" else sqlite
 MATCHES = 200
 SHORTLIST = 600
 LENDERS = 40
-RESULTS = 100
+RESULTS = 120
+# A name that is in this many passages is of someone or something in the user's life.
+NAMED_OFTEN = 2
 
 QUESTION_TERMS = 40
 QUESTION_CHARACTERS = 1000
@@ -37,42 +43,62 @@ UNRELATED_COSINE = 0.2
 EMBED_SECONDS = 4
 
 
-def search(scope: str, query: Query, excluded: set[int]) -> list[int]:
+def search(scope: str, query: Query, excluded: set[int], by_meaning: bool = True) -> list[int]:
     """Passage ids, best first."""
     total = Passage.objects.filter(scope=scope).count()
     if total <= len(excluded):
         return []
-    matches = ranking.combined(
-        _by_words(scope, query, total, excluded), _by_meaning(scope, query, excluded)
-    )
-    places = [place for place in _with_neighbours(matches) if place.id not in excluded]
-    return ranking.ranked(matches, places)[:RESULTS]
+    weights = _weights(query)
+    holders = {term: candidates.holding(index_term(scope, term)) for term in weights}
+    rarity = {term: weights[term] * _rarity(len(ids), total) for term, ids in holders.items()}
+    cosines = _cosines(scope, query, excluded) if by_meaning else {}
+    words, meaning = shares(_by_words(holders, rarity, excluded)), shares(_by_meaning(cosines))
+    scores = ranking.combined(words, meaning)
+    places = {place.id: place for place in _with_neighbours(scores) if place.id not in excluded}
+    shortlist = ranking.ranked(scores, places.values())[:RESULTS]
+
+    held = _terms_held(holders, list(places))
+    matches = [
+        Match(place, words.get(pk, 0), meaning.get(pk, 0), cosines.get(pk, 0), frozenset(held[pk]))
+        for pk, place in places.items()
+    ]
+    texts = dict(Passage.objects.filter(pk__in=shortlist).texts("pk"))
+    is_named = any(len(holders.get(name, ())) >= NAMED_OFTEN for name in query.names)
+    return reranked(texts, matches, rarity, Need.HISTORY if is_named else query.need)
 
 
-def _by_words(scope: str, query: Query, total: int, excluded: set[int]) -> Scores:
-    """A passage scores the rarity of each term that it shares with the query."""
+def _weights(query: Query) -> dict[str, float]:
     asked = terms(query.question)
     ends = asked[: QUESTION_TERMS // 2] + asked[-QUESTION_TERMS // 2 :]
-    weights = dict.fromkeys(terms(query.context)[:CONTEXT_TERMS], CONTEXT_WEIGHT)
-    weights |= dict.fromkeys(ends, 1)
-    if not weights:
+    context = terms(query.context)[:CONTEXT_TERMS]
+    return dict.fromkeys(context, CONTEXT_WEIGHT) | dict.fromkeys(ends, 1.0)
+
+
+def _by_words(holders: dict[str, Ids], rarity: dict[str, float], excluded: set[int]) -> Scores:
+    """A passage scores the rarity of each term that it shares with the query."""
+    if not holders:
         return {}
-    holders = [candidates.holding(index_term(scope, term)) for term in weights]
-    counts = [len(ids) for ids in holders]
-    worth = [w * _rarity(count, total) for w, count in zip(weights.values(), counts, strict=True)]
-    ids, slots = np.unique(np.concatenate(holders), return_inverse=True)
-    scores = np.bincount(slots, np.repeat(worth, counts))
+    counts = [len(ids) for ids in holders.values()]
+    ids, slots = np.unique(np.concatenate(list(holders.values())), return_inverse=True)
+    scores = np.bincount(slots, np.repeat(list(rarity.values()), counts))
     best = np.argsort(scores, kind="stable")[-MATCHES - len(excluded) :]
     found = zip(ids[best].tolist(), scores[best].tolist(), strict=True)
     return {pk: score for pk, score in found if pk not in excluded}
+
+
+def _terms_held(holders: dict[str, Ids], passages: list[int]) -> dict[int, list[str]]:
+    held = defaultdict(list)
+    for term, ids in holders.items():
+        for pk in ids[np.isin(ids, passages)].tolist():
+            held[pk].append(term)
+    return held
 
 
 def _rarity(holders: int, total: int) -> float:
     return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
-def _by_meaning(scope: str, query: Query, excluded: set[int]) -> Scores:
-    """A passage scores by how far its cosine is above that of the weakest match."""
+def _cosines(scope: str, query: Query, excluded: set[int]) -> Scores:
     if not (model := embedding.embedder()):
         return {}
     texts = [text[:QUESTION_CHARACTERS] for text in (query.question, query.context) if text]
@@ -87,10 +113,19 @@ def _by_meaning(scope: str, query: Query, excluded: set[int]) -> Scores:
     columns = {pk: bytes(row) for pk, row in rows.items() if row and len(row) == 2 * len(vector)}
     if not columns:
         return {}
-    cosines = (embedding.unpacked(list(columns.values())) @ vector).tolist()
-    best = nlargest(MATCHES, zip(cosines, columns, strict=True))
-    floor = max(best[-1][0] if len(best) == MATCHES else 0, UNRELATED_COSINE)
-    return {pk: cosine - floor for cosine, pk in best if cosine > floor}
+    passages = embedding.unpacked(list(columns.values()))
+    if len(passages) >= MATCHES:
+        # What all of a user's passages have in common tells none from another.
+        usual = passages.mean(axis=0)
+        passages, vector = (embedding.normalised(each - usual) for each in (passages, vector))
+    return dict(zip(columns, (passages @ vector).tolist(), strict=True))
+
+
+def _by_meaning(cosines: Scores) -> Scores:
+    """A passage scores by how far its cosine is above that of the weakest match."""
+    best = nlargest(MATCHES, cosines, key=lambda pk: (cosines[pk], pk))
+    floor = cosines[best[-1]] if len(best) == MATCHES else UNRELATED_COSINE
+    return {pk: cosines[pk] - floor for pk in best if cosines[pk] > floor}
 
 
 def _with_neighbours(matches: Scores) -> set[Place]:

@@ -8,7 +8,7 @@ export function patch(old, next) {
   } else if (old instanceof Element) {
     if (old.matches("[data-keep]")) return; // It has a life of its own, such as a card being edited.
     patchAttributes(old, next);
-    patchChildren(old, next);
+    patchChildren(old, [...next.childNodes]);
   } else if (next.data.startsWith(old.data)) {
     old.appendData(next.data.slice(old.length));
   } else {
@@ -25,9 +25,8 @@ function patchAttributes(old, next) {
   }
 }
 
-function patchChildren(old, next) {
-  const had = [...old.childNodes];
-  const wanted = [...next.childNodes];
+export function patchChildren(old, wanted, skipped = 0) {
+  const had = [...old.childNodes].slice(skipped);
   wanted.forEach((child, index) => (had[index] ? patch(had[index], child) : old.append(child)));
   had.slice(wanted.length).forEach((child) => child.remove());
 }

@@ -9,6 +9,7 @@ const poller = document.getElementById("poller");
 const stop = document.getElementById("stop");
 let isFollowing = false;
 let lastAnswer;
+export let polled;
 
 const unfinished = () =>
   document.querySelector("[data-poll][data-status=streaming]") ?? document.querySelector("[data-poll]");
@@ -19,8 +20,9 @@ export async function follow() {
   isFollowing = true;
   let failures = 0;
   while (unfinished()) {
+    polled = unfinished().dataset.poll;
     // A failure to connect rejects, and shows below as status 0.
-    await htmx.ajax("GET", unfinished().dataset.poll, { source: poller }).catch(() => {});
+    await htmx.ajax("GET", polled, { source: poller }).catch(() => {});
     if (lastAnswer.getResponseHeader("HX-Redirect")) return;
     if ([403, 404].includes(lastAnswer.status)) return giveUp();
     if (lastAnswer.status !== 200) {

@@ -1,7 +1,7 @@
 // Merging turns from the server into the page, without moving what is being read.
 
-import { patch } from "./patch.js";
-import { follow } from "./polling.js";
+import { patch, patchChildren } from "./patch.js";
+import { follow, polled } from "./polling.js";
 import { report } from "./problems.js";
 import { keepingSelection } from "./selection.js";
 
@@ -27,7 +27,20 @@ function place(element) {
   transcript.insertBefore(element, next ?? null);
 }
 
+// What is settled is sent once, and the blocks after it until they settle too.
+function extend(increment) {
+  const reply = document.getElementById(increment.dataset.increment);
+  if (reply?.dataset.poll !== polled) return; // It has been drawn anew since.
+  const [settled, open] = [...increment.children].map((part) => [...part.childNodes]);
+  const kept = Number(reply.dataset.settled ?? 0);
+  keepingSelection(() => patchChildren(reply.querySelector(".prose"), [...settled, ...open], kept));
+  const { poll, status, phase } = increment.dataset;
+  Object.assign(reply.dataset, { poll, status, settled: kept + settled.length });
+  reply.querySelector(".phase").textContent = phase;
+}
+
 function merge(element) {
+  if (element.dataset.increment) return extend(element);
   const old = document.getElementById(element.id);
   if (!old?.matches(".turn")) {
     old?.remove();
