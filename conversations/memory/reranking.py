@@ -123,7 +123,10 @@ class Surroundings:
         is_stated = match.place.is_the_users and not _asks(self.texts[match.place.id])
         if need is Need.CLOSE_MATCHES and not is_stated:
             return False
-        covered = self._worth(match.terms) / (self._worth(self.rarity) or 1)
+        # A personal question may be about several things, some of which were never mentioned.
+        is_about_them = is_stated and need is Need.BACKGROUND
+        asked = self.findable if is_about_them else self._worth(self.rarity) or 1
+        covered = self._worth(match.terms) / asked
         return covered >= LEAST_COVERED[need] or match.cosine >= LEAST_COSINE[need]
 
     def standing_out(self) -> list[Match]:

@@ -67,19 +67,19 @@ def fresh_page(browser, site):
     assert not errors
 
 
+def chromium():
+    found = map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
+    path = next(filter(None, found), None)
+    assert path, "This needs Chromium on PATH."
+    return path
+
+
 @pytest.fixture(scope="module")
 def browser():
     """For a module only: while Playwright's event loop runs, Django refuses database access."""
-    path = next(
-        filter(
-            None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
-        ),
-        None,
-    )
-    assert path, "Browser tests need Chromium on PATH."
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture(scope="session")
