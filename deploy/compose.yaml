@@ -15,6 +15,7 @@ x-advisor: &advisor
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set it to a long random value}
     REDIS_URL: redis://redis
     OLLAMA_HOST: http://ollama:11434
+    OLLAMA_NUM_PARALLEL: ${ADVISOR_MODEL_CALLS:-1}
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -68,6 +69,7 @@ services:
     image: ollama/ollama:0.24.0
     environment:
       OLLAMA_NUM_PARALLEL: ${ADVISOR_MODEL_CALLS:-1}
+      OLLAMA_MULTIUSER_CACHE: "1"
     volumes:
       - ollama:/root/.ollama
     restart: unless-stopped

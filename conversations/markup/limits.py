@@ -1,4 +1,4 @@
-"""A reply is drawn again on every poll, so one that would be slow to draw is shown as written."""
+"""A reply is drawn many times, so one that would be slow to draw is shown as written."""
 
 import re
 

@@ -3,9 +3,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, button, questions, replies
+from tests.browser.steps import ask, box, button, questions, replies
 from tests.support.browser import PASSWORD
 from tests.support.scripted import Say
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.browser
 
@@ -125,3 +126,16 @@ def test_deleting_the_account_takes_the_password(page):
     page.get_by_label("Your password").fill(PASSWORD)
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_have_text("Your account was deleted.")
+
+
+def test_what_a_draft_recalls_is_read_while_it_is_typed(page, site):
+    ask(page, "The narrowboat is moored at Oxford.")
+    page.goto("/")
+    site.model.warmings.clear()
+
+    def has_read_ahead():
+        box(page).press_sequentially("Where is my narrowboat? ", delay=20)
+        return "moored at Oxford" in json.dumps(site.model.warmings)
+
+    eventually(has_read_ahead)
+    assert "Where is my" not in json.dumps(site.model.warmings) + site.log

@@ -173,3 +173,17 @@ def test_deleting_the_conversation_mid_reply_stops_everything(page, site, gate):
     expect(page.get_by_role("alert")).to_contain_text("deleted or has expired")
     expect(page.locator(".phase")).to_have_count(0)
     assert site.model.hung_up.wait(20)
+
+
+def test_a_reply_grows_block_by_block_into_the_whole(page, site, gate):
+    more = threading.Event()
+    site.model.will(
+        Say(["One.\n\nTwo.\n\n- a", more, "\n- b\n\nThree.", 0.3, "\n\nFour", gate, "."])
+    )
+    blocks = replies(page).locator("> *")
+    send(page, "Hi")
+    expect(blocks).to_have_text(["One.", "Two.", "a"])
+    more.set()
+    expect(blocks).to_have_text(["One.", "Two.", "a b", "Three.", "Four"])
+    gate.set()
+    expect(blocks).to_have_text(["One.", "Two.", "a b", "Three.", "Four."])

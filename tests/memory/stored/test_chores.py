@@ -6,8 +6,9 @@ from django.utils import timezone
 from conversations import tasks
 from conversations.memory.stored import chores
 from conversations.memory.stored.chores import any_due, do_chores
-from conversations.models import Backoff, Fact, Lease
-from conversations.services import chat
+from conversations.models import Backoff, Fact, Lease, Message
+from conversations.replies import lifecycle
+from conversations.services import chat, conversations
 from tests.support.chores import after, reports
 from tests.support.scripted import Refuse, Say
 
@@ -110,3 +111,35 @@ def test_the_sweep_wakes_a_worker_only_when_work_is_due(told, model, monkeypatch
     tasks.sweep()
 
     assert len(woken) == len(model.structured_chats) == 1
+
+
+@pytest.fixture
+def busy(told, outsider):
+    """Another user's message is waiting, and the fact has been for too long."""
+    Message.objects.update(created_at=timezone.now() - chores.FACTS_OVERDUE)
+    return chat.send(conversations.start(outsider), "Hello")
+
+
+def test_an_overdue_fact_is_read_although_the_model_is_never_idle(
+    transactional_db, busy, model, settings
+):
+    settings.ADVISOR_MODEL_CALLS = 1
+    free_calls = []
+    model.structured = after(lambda: free_calls.append(lifecycle.free_calls()), WORK)
+
+    assert any_due()
+    do_chores()
+
+    assert Fact.objects.get().value == "nurse"
+    assert free_calls == [0]
+    assert lifecycle.take_next() == busy
+
+
+def test_chores_rest_after_their_share(busy, told, model):
+    model.structured = lambda request: Say([0.5, *WORK(request).steps])
+    do_chores()
+    told.conversation.messages.update(read_for_facts=False)
+
+    assert not any_due()
+    Lease.objects.update(until=timezone.now())
+    assert any_due()
