@@ -13,7 +13,7 @@ from conversations.services import chat
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-TEXT = "# Plan\n\nSave **first**.\n\n1. Rent\n\n2. Food\n\n```\na\n\nb\n```\n\n| a |\n|---|\n| 1 |\n\nEnd"
+TEXT = "# Plan\n\nSave **it**.\n\n1. Rent\n\n2. Food\n\n```\na\n\nb\n```\n\n|a|\n|-|\n|1|\n\nEnd"
 
 
 @async_to_sync
