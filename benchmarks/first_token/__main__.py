@@ -77,11 +77,11 @@ def row(name: str, waits: list[Wait], window: list[Wait]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.first_token")
     add = parser.add_argument
-    add("ollama", type=server_url, nargs="?", help="a running Ollama; else Advisor starts its own")
+    add("ollama", type=server_url, help="one that was started with this OLLAMA_NUM_PARALLEL")
     add("--turns", type=int, default=len(MESSAGES), help=f"two users share the last {SHARED_TURNS}")
     add("--pause", type=float, default=10, help="seconds of reading before each message")
     options = parser.parse_args()
-    ollama, texts = options.ollama or "", MESSAGES[: options.turns]
+    ollama, texts = options.ollama, MESSAGES[: options.turns]
     if len(texts) <= SHARED_TURNS:
         parser.error(f"--turns must be more than {SHARED_TURNS}.")
     alone, shared = slice(-SHARED_TURNS), slice(-SHARED_TURNS, None)
