@@ -26,6 +26,7 @@ def test_a_follow_up_or_a_textbook_question_needs_nothing(message):
     [
         ("Are online banks safe?", Need.CLOSE_MATCHES),
         ("Can I afford a new car?", Need.BACKGROUND),
+        ("how much is left on that loan", Need.BACKGROUND),
         ("whats my rent", Need.HISTORY),
         ("What did you suggest last month?", Need.HISTORY),
         ("¿Cuánto pago de alquiler?", Need.HISTORY),
