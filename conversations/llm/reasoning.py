@@ -26,6 +26,8 @@ HALF_WRITTEN_TAG = re.compile(r"</?(t(h(i(nk?)?)?)?)?\Z")
 
 def split_reasoning(written: str, *, complete: bool = True) -> tuple[str, str]:
     """The reasoning and the answer in what a model has written so far."""
+    if "<" not in written:  # Most replies, and it is asked again with each new word.
+        return "", written.strip()
     if not complete:
         written = HALF_WRITTEN_TAG.sub("", written)
     if next(filter(None, FIRST_TAG.findall(written)), None) == CLOSE:

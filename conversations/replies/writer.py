@@ -60,6 +60,7 @@ class ReplyWriter:
         else:
             self.renew_lease()
         _unsaved.save_if_due()
+        share_connection()
         if is_crowded and not any(isinstance(event, Done) for event in events):
             time.sleep(_pause())
 
@@ -129,7 +130,6 @@ class UnsavedTexts:
                 writer.saved_at = time.monotonic()
         finally:
             self._saving.release()
-            share_connection()
 
 
 _unsaved = UnsavedTexts()
