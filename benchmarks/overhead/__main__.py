@@ -17,7 +17,7 @@ def row(name: str, value: float, target: float, unit: str, decimals: int = 0) ->
 def send(stage: Stage) -> None:
     short, long = latency.sending(stage)
     row("Enter until the model has the request, short conversation", short, 100, "ms")
-    row(f"The same in a {LONG} ({long:.0f} ms)", long / short, 1.2, "×", 2)
+    row(f"The same in a {LONG} ({long:.0f} ms)", long / short, 1.15, "×", 2)
 
 
 MEASURES: dict[str, Callable[[Stage], None]] = {
