@@ -69,7 +69,8 @@ services:
     image: ollama/ollama:0.24.0
     environment:
       OLLAMA_NUM_PARALLEL: ${ADVISOR_MODEL_CALLS:-1}
-      OLLAMA_MULTIUSER_CACHE: "1"
+      OLLAMA_MULTIUSER_CACHE: ${OLLAMA_MULTIUSER_CACHE:-0}
+      OLLAMA_NEW_ENGINE: ${OLLAMA_MULTIUSER_CACHE:-0}
     volumes:
       - ollama:/root/.ollama
     restart: unless-stopped

@@ -112,7 +112,8 @@ def cache_slots() -> Finding:
     return Finding(
         "Slots",
         "Ollama is taken to keep one prompt, so users displace each other's. If memory allows, set "
-        "OLLAMA_NUM_PARALLEL=4 and OLLAMA_MULTIUSER_CACHE=1 for both Ollama and Advisor.",
+        "OLLAMA_NUM_PARALLEL=4 for Ollama and Advisor, and for Ollama OLLAMA_MULTIUSER_CACHE=1 and "
+        "OLLAMA_NEW_ENGINE=1. Some models cannot: see Slots in docs/operations.md.",
     )
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -12,7 +13,7 @@ from typing import Self
 
 from django.conf import settings
 
-from advisor_site.stack.slots import to_give
+from advisor_site.stack.slots import CANNOT_FORK, FORKING, to_give
 from conversations.inference import slots
 from conversations.inference.clients import needs_ollama
 from conversations.llm.ollama import Ollama
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 INSTALLERS = ["micromamba", "mamba", "conda"]
 LOOK_AGAIN_SECONDS = 2
 RESTART_SECONDS = 10
+WATCH_SECONDS = 0.5
 GRACE_SECONDS = 3
 # Where Linux's setpriv is at hand, Ollama ends with us even if we are killed.
 TIED_TO_US = [setpriv, "--pdeathsig=TERM"] if (setpriv := shutil.which("setpriv")) else []
@@ -54,6 +56,7 @@ class LocalOllama:
         self.activity = "Looking for Ollama"
         self.advice = "Ollama does not answer. Start it with `ollama serve`, or restart Advisor."
         self._child: subprocess.Popen[bytes] | None = None
+        self._may_fork = True
         self._stopping = Event()
         self._spawning = Lock()
 
@@ -112,10 +115,7 @@ class LocalOllama:
         self.activity = "Starting Ollama"
         environment = {"OLLAMA_HOST": self.url}
         if not settings.ADVISOR_CHAT_ENDPOINT:
-            slots.announce(given := to_give())
-            environment["OLLAMA_NUM_PARALLEL"] = str(given)
-            # Or 0.24 gives a newcomer the slot of whoever has the same system prompt.
-            environment["OLLAMA_MULTIUSER_CACHE"] = os.environ.get("OLLAMA_MULTIUSER_CACHE", "1")
+            environment |= self._slot_settings()
         if Path(program).is_relative_to(self.prefix):
             environment["OLLAMA_MODELS"] = os.environ.get("OLLAMA_MODELS", str(self.models_dir))
         server = self._spawn([*TIED_TO_US, program, "serve"], **environment)
@@ -123,10 +123,33 @@ class LocalOllama:
             self._pause(0.1)
         self.activity = ""
         self.advice = f"Ollama has stopped; {self.log_path.name} in the data folder says why."
-        status = server.wait()
+        if self._fails_to_fork(server):
+            logger.warning("Ollama cannot keep several prompts for this model. Restarting it.")
+            self._may_fork = False
+            server.terminate()
+            server.wait()
+            self._run(program, client)
+        elif not self._stopping.is_set():
+            logger.warning("Ollama ended with status %s. See %s.", server.wait(), self.log_path)
         slots.withdraw()
-        if not self._stopping.is_set():
-            logger.warning("Ollama ended with status %s. See %s.", status, self.log_path)
+
+    def _slot_settings(self) -> dict[str, str]:
+        if self._may_fork and (given := to_give()) > 1:
+            slots.announce(given)
+            forking = {name: os.environ.get(name, "1") for name in FORKING}
+            return {"OLLAMA_NUM_PARALLEL": str(given), **forking}
+        slots.announce(1)
+        calls = os.environ.get("OLLAMA_NUM_PARALLEL") or str(settings.ADVISOR_MODEL_CALLS)
+        return {"OLLAMA_NUM_PARALLEL": calls, "OLLAMA_MULTIUSER_CACHE": "0"}
+
+    def _fails_to_fork(self, server: subprocess.Popen[bytes]) -> bool:
+        """Waits until it does, or ends. Only its log tells which engine a model got."""
+        with self.log_path.open(errors="replace") as log:
+            while server.poll() is None:
+                if self._may_fork and CANNOT_FORK in log.read():
+                    return True
+                time.sleep(WATCH_SECONDS)
+        return False
 
     def _spawn(self, command: list[str], **environment: str) -> subprocess.Popen[bytes]:
         with self._spawning, self.log_path.open("w") as log:

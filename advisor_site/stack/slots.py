@@ -13,6 +13,10 @@ BYTES_PER_TOKEN = 200_000
 OUR_SHARE = 0.75
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 VIDEO_MEMORY = ["nvidia-smi", "--query-gpu=memory.total", "--format=csv,noheader,nounits"]
+# Without the first, 0.24 gives a newcomer the slot of whoever has the same system prompt. With it,
+# it forks that slot, which aborts a model that is not on the engine that the second asks for.
+FORKING = ("OLLAMA_MULTIUSER_CACHE", "OLLAMA_NEW_ENGINE")
+CANNOT_FORK = "seq_cp() is only supported for full KV buffers"
 
 
 def to_give() -> int:

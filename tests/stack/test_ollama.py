@@ -22,6 +22,7 @@ from tests.support.scripted import ScriptedModel
 print(os.getpid(), flush=True)
 ScriptedModel(int(os.environ["OLLAMA_HOST"].rpartition(":")[2])).serve_forever()
 """
+ABORTED = 'GGML_ASSERT(is_full && "seq_cp() is only supported for full KV buffers") failed'
 
 
 @pytest.fixture
@@ -131,6 +132,21 @@ def test_it_is_started_with_a_slot_for_each_model_call(local, program, settings,
     program("ollama", SERVER)
     with local:
         assert running_server(local).environ()["OLLAMA_NUM_PARALLEL"] == "3"
+
+
+def test_it_is_restarted_without_forking_if_a_model_aborts_on_that(local, program, settings):
+    settings.ADVISOR_MODEL_CALLS = 3
+    program("ollama", SERVER)
+    with local:
+        first = running_server(local)
+        assert (
+            first.environ()["OLLAMA_MULTIUSER_CACHE"] == first.environ()["OLLAMA_NEW_ENGINE"] == "1"
+        )
+        with local.log_path.open("a") as log:
+            print(ABORTED, file=log)
+        eventually(lambda: has_ended(first))
+
+        assert running_server(local).environ()["OLLAMA_MULTIUSER_CACHE"] == "0"
 
 
 @pytest.mark.parametrize(("slots", "calls"), [("", "1"), ("4", "4")])

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from platformdirs import user_cache_path
 
+from advisor_site.stack.slots import FORKING
 from conversations.inference.preparation import CHAT_STARTER, EMBED_STARTER
 from conversations.llm.downloads import download
 from conversations.llm.errors import ModelMissing
@@ -26,6 +27,8 @@ def ollama(tmp_path_factory):
     environment = {
         **os.environ,
         **without_registry(),
+        **dict.fromkeys(FORKING, "1"),
+        "OLLAMA_NUM_PARALLEL": "2",
         "HOME": str(home),
         "OLLAMA_HOST": url,
         "OLLAMA_MODELS": str(user_cache_path("advisor-tests") / "models"),
