@@ -20,6 +20,7 @@ WINDOW_SHARE = 3 / 8
 STANDING_FACTS_SHARE = 3 / 32
 NEW_FACTS_SHARE = 1 / 32
 
+SOON_READ = 2000  # tokens
 FOLLOW_UP_TERMS = 3
 CONTEXT_CHARACTERS = 200
 SHORTEST_QUOTATION = 10
@@ -49,7 +50,11 @@ def _stable_part(situation: Situation, facts: list[Fact]) -> Prompt:
     tokens = min(int(budget.context * STANDING_FACTS_SHARE), room // 6)
     prompt = replace(prompt, facts=_whole_facts(facts, notes.FACTS, budget, tokens))
 
-    with_summary = replace(prompt, summary=situation.past.summary(prompt.first_turn))
+    # A new summary has the whole window read again. If that is slow, it waits for the next step.
+    is_nearly_full = prompt.cost_of("window", budget) > max(window_tokens * 2 // 3, SOON_READ)
+    past = situation.past
+    summary = past.standing_summary if step and not stepped and is_nearly_full else past.summary
+    with_summary = replace(prompt, summary=summary(prompt.first_turn))
     return with_summary if with_summary.spare(budget) >= 0 else prompt
 
 

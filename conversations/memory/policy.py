@@ -47,6 +47,10 @@ class Past:
         """Of the turns before the window. None stands for a window with no turns."""
         return None
 
+    def standing_summary(self, window_start: int | None) -> Summary | None:
+        """The one that the prompt before had, unless it has been erased."""
+        return self.summary(window_start)
+
     def recall(self, query: Query, window_start: int | None) -> Iterable[Excerpt]:
         """Passages from outside the window, best first."""
         return []

@@ -18,6 +18,7 @@ from conversations.models import (
     Passage,
     Profile,
     PromptRecord,
+    Summary,
     ToolCall,
 )
 from conversations.models.memory import FactQuerySet, scope_of
@@ -62,13 +63,16 @@ class StoredSteps(Past):
         self.conversation = conversation
         self.turn = turn
 
-    def last_step(self) -> Step | None:
+    @cached_property
+    def last_record(self) -> PromptRecord | None:
         replies = self.conversation.messages.filter(turn__lt=self.turn, receipt__isnull=False)
         latest = replies.order_by("-turn", "-id").values("pk")[:1]
         record = PromptRecord.objects.filter(pk__in=latest).first()
-        if record is None or record.memory != self.conversation.memory:
-            return None
-        return Step(record.first_turn, frozenset(record.sources.get("facts", [])))
+        return record if record and record.memory == self.conversation.memory else None
+
+    def last_step(self) -> Step | None:
+        record = self.last_record
+        return record and Step(record.first_turn, frozenset(record.sources.get("facts", [])))
 
 
 class StoredPast(StoredSteps):
@@ -87,8 +91,11 @@ class StoredPast(StoredSteps):
 
     def summary(self, window_start: int | None) -> notes.Summary | None:
         before = self.conversation.summaries.filter(through_turn__lt=window_start or self.turn)
-        summary = before.first()
-        return notes.Summary(summary.pk, summary.text) if summary else None
+        return _as_note(before.first())
+
+    def standing_summary(self, window_start: int | None) -> notes.Summary | None:
+        sent = self.last_record.sources.get("summary", []) if self.last_record else []
+        return _as_note(self.conversation.summaries.filter(pk__in=sent).first())
 
     def recall(self, query: Query, window_start: int | None) -> list[notes.Excerpt]:
         if not self.is_long_term:
@@ -102,6 +109,10 @@ class StoredPast(StoredSteps):
     def read_ahead(self) -> list[list[int]]:
         drafts = NextMessage.objects.filter(owner=self.conversation.owner_id, turn=self.turn)
         return drafts.values_list("recalled", flat=True).first() or []
+
+
+def _as_note(summary: Summary | None) -> notes.Summary | None:
+    return notes.Summary(summary.pk, summary.text) if summary else None
 
 
 def as_notes(facts: FactQuerySet, conversation: Conversation) -> list[notes.Fact]:

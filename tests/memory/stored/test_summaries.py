@@ -40,6 +40,22 @@ def test_what_left_the_window_is_summarised_piece_by_piece_and_sent(long, ask, m
     assert f"Gist {len(calls)}." in model.last_prompt()[0][1]
 
 
+def test_a_summary_that_comes_when_the_window_is_nearly_full_waits_for_its_step(long, ask, model):
+    start = window_start(long)
+    while ask(long, "word " * 100).receipt.layer_tokens["window"] < 2200:
+        pass
+    before = model.last_prompt()[0]
+
+    do_chores()
+    ask(long, "Go on")
+    assert (window_start(long), model.last_prompt()[0]) == (start, before)
+
+    ask(long, "word " * 900)
+    ask(long, "Go on")
+    assert window_start(long) > start
+    assert "Gist" in model.last_prompt()[0][1]
+
+
 def test_a_long_backlog_takes_only_a_few_calls(conversation, ask, model):
     fill(conversation, 300)
     assert not any_due()
