@@ -71,8 +71,9 @@ class StoredSteps(Past):
         return record if record and record.memory == self.conversation.memory else None
 
     def last_step(self) -> Step | None:
-        record = self.last_record
-        return record and Step(record.first_turn, frozenset(record.sources.get("facts", [])))
+        if not (record := self.last_record):
+            return None
+        return Step(record.first_turn, frozenset(record.sources.get("facts", [])))
 
 
 class StoredPast(StoredSteps):
