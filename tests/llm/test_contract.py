@@ -117,7 +117,8 @@ def test_a_missing_model_has_a_remedy_that_fits(anywhere, model, provider):
 def test_structured_output(anywhere, model, provider):
     answer = '{"verdict": {"happy": true}, "votes": []}'
     model.structured = lambda body: Say([answer])
-    written = text_of(chat(schema=Verdicts.model_json_schema(), reply_tokens=40))
+    # A schema allows runs of white space, at a token each.
+    written = text_of(chat(schema=Verdicts.model_json_schema(), reply_tokens=200))
     if (anywhere, provider) == ("real", "anthropic"):
         assert written  # That endpoint of Ollama's accepts a schema and ignores it.
     else:
