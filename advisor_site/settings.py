@@ -87,6 +87,10 @@ INSTALLED_APPS = [
     "conversations",
     "conversations.features.calculators",
     "conversations.features.expenses",
+    "conversations.features.ledger",
+    "conversations.features.ledger.asking",
+    "conversations.features.ledger.money",
+    "conversations.features.documents",  # Last, as it takes the files that no other reader does.
     "advisor_site",  # For its commands.
     "django.contrib.admin",
     "django.contrib.auth",
@@ -149,6 +153,8 @@ SQLITE = {
 }
 ADVISOR_DATABASE_POOL = setting("ADVISOR_DATABASE_POOL", whole_number(2), 20)
 DATABASES = {"default": setting("DATABASE_URL", postgres(ADVISOR_DATABASE_POOL), SQLITE)}
+
+MEDIA_ROOT = ADVISOR_DATA_DIR / "files"
 
 FORCE_SCRIPT_NAME = ADVISOR_URL_PREFIX or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{ADVISOR_URL_PREFIX}/"

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from conversations.erasure.repeats import Repeat, Search
+    from conversations.files.reader import Reader
+    from conversations.memory.notes import Quotation
+    from conversations.memory.policy import Query
     from conversations.models import Conversation
     from conversations.models.message import MessageQuerySet
     from conversations.replies.figures.sources import Source
@@ -32,6 +35,8 @@ class Feature:
     tools: Sequence[type[Tool]] = ()
     sources: Sequence[Source] = ()
     """What a figure in a reply may be traced to."""
+    readers: Sequence[Reader] = ()
+    """The kinds of file that it reads."""
     urls = ""
     """The module of its pages' routes. Like `api`, it is loaded only by the web server."""
     api = ""
@@ -44,6 +49,10 @@ class Feature:
     def prompt_note(self, conversation: Conversation, today: date) -> str:
         """What goes into every prompt of the conversation, whatever the window."""
         return ""
+
+    def recall(self, conversation: Conversation, query: Query) -> Iterable[Quotation]:
+        """Its passages that bear on a question, best first. They share recall's budget."""
+        return ()
 
     def keeps_from_memory(self, turn: MessageQuerySet) -> bool:
         """Whether a turn's figures are this feature's business, and no facts about the user."""

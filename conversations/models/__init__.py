@@ -7,4 +7,5 @@ from conversations.models.memory import Fact, Passage, Summary
 from conversations.models.message import Message
 from conversations.models.prompt_record import PromptRecord, SystemPrompt
 from conversations.models.status import Backoff, Lease, ModelStatus, WorkerHeartbeat
+from conversations.models.stored_file import Discard, StoredFile
 from conversations.models.tool_call import Card, ToolCall

@@ -1,10 +1,12 @@
 from datetime import timedelta
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+
+M = TypeVar("M", bound=models.Model)
 
 
 class Upload(models.Model):
@@ -26,7 +28,7 @@ class State(models.TextChoices):
     CANCELLED = "cancelled"
 
 
-class ImportJobQuerySet(models.QuerySet["ImportJob"]):
+class JobQuerySet(models.QuerySet[M]):
     def at_work(self) -> Self:
         return self.filter(state__in=[State.QUEUED, State.RUNNING])
 
@@ -37,14 +39,16 @@ class ImportJobQuerySet(models.QuerySet["ImportJob"]):
         silent_since = timezone.now() - settings.ADVISOR_LEASE
         return self.filter(state=State.RUNNING, updated_at__lt=silent_since)
 
-    def unanswered(self) -> Self:
-        return self.filter(state=State.ASKING, updated_at__lt=timezone.now() - ImportJob.PATIENCE)
-
     def change(self, **fields: Any) -> bool:
         return bool(self.update(updated_at=timezone.now(), **fields))
 
     def end(self, state: State, **fields: Any) -> bool:
         return self.unfinished().change(state=state, **{"question": None} | fields)
+
+
+class ImportJobQuerySet(JobQuerySet["ImportJob"]):
+    def unanswered(self) -> Self:
+        return self.filter(state=State.ASKING, updated_at__lt=timezone.now() - ImportJob.PATIENCE)
 
 
 class ImportJob(models.Model):

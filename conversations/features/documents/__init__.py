@@ -1,0 +1,1 @@
+"""Documents that a reply can quote, by file and page."""

@@ -1,0 +1,8 @@
+from conversations.seam import Feature
+
+
+class Documents(Feature):
+    pass
+
+
+FEATURE = Documents()

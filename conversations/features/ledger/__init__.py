@@ -1,0 +1,1 @@
+"""Bank statements as rows, questions over them, and the Money page."""

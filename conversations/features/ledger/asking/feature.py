@@ -1,0 +1,8 @@
+from conversations.seam import Feature
+
+
+class Asking(Feature):
+    pass
+
+
+FEATURE = Asking()

@@ -1,0 +1,8 @@
+from conversations.seam import Feature
+
+
+class Ledger(Feature):
+    pass
+
+
+FEATURE = Ledger()

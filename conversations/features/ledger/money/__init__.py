@@ -1,0 +1,1 @@
+"""Where the user stands, and their plans."""

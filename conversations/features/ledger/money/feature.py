@@ -1,0 +1,8 @@
+from conversations.seam import Feature
+
+
+class Money(Feature):
+    pass
+
+
+FEATURE = Money()

@@ -1,0 +1,1 @@
+"""From a bank's file to rows. Nothing here needs Django."""
