@@ -1,0 +1,18 @@
+"""Choosing a file's reader by what the file holds, whatever its name."""
+
+from collections.abc import Mapping
+
+from conversations.features.ledger.reading import tables
+from conversations.features.ledger.reading.statement import Answers, Reading
+from conversations.files.errors import Unreadable
+
+
+def read(data: bytes, given: Answers, remembered: Mapping[str, Answers]) -> Reading:
+    """`remembered` holds earlier answers by layout. Call this `apart`."""
+
+    def answers_for(layout: str) -> Answers:
+        return given.over(remembered.get(layout, Answers()))
+
+    if not data.strip():
+        raise Unreadable("The file is empty. Download it again, and add that.")
+    return tables.read(data, answers_for)
