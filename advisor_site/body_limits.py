@@ -17,6 +17,7 @@ from django.urls import get_script_prefix, reverse, set_script_prefix
 from conversations import errors
 from conversations.api.errors import UNAUTHORIZED, problem
 from conversations.api.shapes import TokenAuth
+from conversations.files import store
 from conversations.services import transfer
 from conversations.web import increments, outage
 
@@ -54,13 +55,19 @@ class Gate:
     async def _admit(self, size: int) -> None:
         if size <= self._limit:
             return
-        if self.scope["path"] not in {reverse("transfer"), reverse("api-1:import_file")}:
-            raise BodyRefused(413, TOO_LARGE)
-        self._limit = transfer.MAX_BYTES + MAX_BYTES  # A form wraps its file in a little more.
+        limit, refusal = self._upload_limit()
+        self._limit = limit + MAX_BYTES  # A form wraps its file in a little more.
         if size > self._limit:
-            raise BodyRefused(413, transfer.TOO_LARGE)
+            raise BodyRefused(413, refusal)
         if await sync_to_async(self._is_anonymous)():
             raise BodyRefused(401, UNAUTHORIZED) if self._is_api else BodyRefused(403, LOGGED_OUT)
+
+    def _upload_limit(self) -> tuple[int, str]:
+        if self.scope["path"] in {reverse("transfer"), reverse("api-1:import_file")}:
+            return transfer.MAX_BYTES, transfer.TOO_LARGE
+        if dict(self.scope["headers"]).get(b"content-type", b"").startswith(b"multipart/"):
+            return store.MAX_BYTES, store.TOO_LARGE
+        return 0, TOO_LARGE
 
     @property
     def _is_api(self) -> bool:

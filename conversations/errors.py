@@ -18,6 +18,14 @@ class Conflict(Refused):
     status = 409
 
 
+class TooLarge(Refused):
+    status = 413
+
+
+class DiskFull(Refused):
+    status = 507
+
+
 class TooFast(Refused):
     status = 429
 

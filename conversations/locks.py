@@ -8,6 +8,9 @@ from django.contrib.auth.models import User
 
 from conversations.models import Conversation
 
+# SQLite keeps no queue for its lock: a waiting writer looks this often to see if it is free.
+PAUSE_SECONDS = 0.1
+
 
 def on_user(owner_id: int) -> bool:
     """Put changes to a user's memory in order. False if the account has been deleted."""

@@ -8,6 +8,7 @@ from celery.signals import worker_ready
 from django.conf import settings
 
 from conversations.erasure import purging
+from conversations.files import reading, store
 from conversations.inference import slots
 from conversations.memory.stored import expecting, idle, search, warming
 from conversations.memory.stored import index as recall_index
@@ -70,6 +71,12 @@ def imports() -> None:
 
 
 @shared_task
+def files() -> None:
+    store.discard_due()
+    reading.attend()
+
+
+@shared_task
 def tidy() -> None:
     search.candidates.tidy()
 
@@ -88,11 +95,14 @@ def sweep() -> None:
         chores.delay()
     if importing.need_attention():
         imports.delay()
+    if reading.waiting().exists() or store.due().exists():
+        files.delay()
 
 
 @shared_task
 def expire() -> None:
     purging.purge(Conversation.objects.expired(settings.ADVISOR_RETENTION))
+    store.expired(settings.ADVISOR_RETENTION).delete()
     purging.empty_the_log()
 
 

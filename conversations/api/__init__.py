@@ -2,7 +2,7 @@
 
 from ninja import NinjaAPI
 
-from conversations.api import errors, memory, messages, sessions, transfer
+from conversations.api import errors, files, memory, messages, sessions, transfer
 from conversations.api.shapes import TokenAuth
 from conversations.seam import features
 
@@ -12,6 +12,7 @@ errors.install(api)
 api.add_router("", sessions.router)
 api.add_router("", messages.router)
 api.add_router("", memory.router)
+api.add_router("", files.router)
 api.add_router("", transfer.router)
 for feature in features():
     if feature.api:

@@ -13,14 +13,13 @@ from django.template.defaultfilters import pluralize
 
 from conversations import locks
 from conversations.errors import Conflict
+from conversations.locks import PAUSE_SECONDS
 from conversations.models import Conversation, Message
 from conversations.models.conversation import ConversationQuerySet
 from conversations.seam import features
 
 CONVERSATIONS_PER_BATCH = 50
 MESSAGES_PER_BATCH = 2500
-# SQLite keeps no queue for its lock: a waiting writer looks this often to see if it is free.
-PAUSE_SECONDS = 0.1
 
 
 @dataclass

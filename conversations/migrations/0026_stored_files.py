@@ -62,6 +62,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "is_kind_chosen",
+                    models.BooleanField(default=False, help_text="Or else readers take turns."),
+                ),
+                (
                     "options",
                     models.JSONField(
                         blank=True, default=dict, help_text="What the user said of it."

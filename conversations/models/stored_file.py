@@ -1,8 +1,11 @@
 import uuid
-from typing import Self
+from datetime import timedelta
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -19,11 +22,17 @@ class StoredFileQuerySet(JobQuerySet["StoredFile"]):
     def done(self) -> Self:
         return self.filter(state=State.DONE)
 
+    def given_up(self) -> Self:
+        """Those that failed, or whose question nobody answered, have been shown long enough."""
+        shown_since = timezone.now() - StoredFile.PATIENCE
+        return self.filter(state__in=[State.FAILED, State.ASKING], updated_at__lt=shown_since)
+
 
 class StoredFile(models.Model):
     """A file, and the job of reading it. It is a user's, or else an assistant's."""
 
     NAME_LENGTH = 200
+    PATIENCE = timedelta(days=1)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(
@@ -42,6 +51,7 @@ class StoredFile(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     kind = models.CharField(max_length=20, blank=True, help_text="Empty until a reader takes it.")
+    is_kind_chosen = models.BooleanField(default=False, help_text="Or else readers take turns.")
     options = models.JSONField(default=dict, blank=True, help_text="What the user said of it.")
     state = models.CharField(max_length=9, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
@@ -75,3 +85,9 @@ class Discard(models.Model):
 
     class Meta:
         default_permissions = ()
+
+
+@receiver(post_delete, sender=StoredFile)
+def discard_its_bytes(instance: StoredFile, **signal: Any) -> None:
+    """A signal, since most files go by a cascade."""
+    Discard.objects.create(name=instance.content.name or "")

@@ -1,13 +1,11 @@
 """Taking turns within the rate limit: open, send, stop, retry, edit, preview and warm."""
 
-from contextlib import suppress
 from datetime import timedelta
-from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from celery import Task
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
@@ -23,7 +21,7 @@ from conversations.models import Assistant, Conversation, Message, RateCounter
 from conversations.models.accounts import digest_of
 from conversations.models.message import turn_of
 from conversations.replies import lifecycle
-from conversations.services import conversations, ownership
+from conversations.services import conversations
 from conversations.text import one_line, storable
 from conversations.waking import wake
 
@@ -138,11 +136,8 @@ def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Mes
 def open_with(
     user: User, text: str, request_key: str, assistant_slug: str, *, temporary: bool
 ) -> Conversation:
-    """A refused message leaves no conversation behind, and a repeated key makes no second one."""
-    pk = uuid5(NAMESPACE_OID, f"{user.pk}:{digest_of(request_key)}") if request_key else uuid4()
-    with suppress(IntegrityError), transaction.atomic():
-        conversations.start(user, assistant_slug, temporary=temporary, id=pk)
-    conversation = ownership.conversation(user, pk)
+    """A refused message leaves no conversation behind."""
+    conversation = conversations.start_once(user, request_key, assistant_slug, temporary=temporary)
     send(conversation, text, request_key)
     return conversation
 

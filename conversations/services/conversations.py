@@ -1,11 +1,17 @@
 """Starting, changing and deleting conversations."""
 
+from contextlib import suppress
+from uuid import NAMESPACE_OID, uuid4, uuid5
+
 from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from conversations.errors import Refused
 from conversations.memory import POLICIES, Policy
 from conversations.models import Assistant, Conversation
+from conversations.models.accounts import digest_of
+from conversations.services import ownership
 from conversations.text import one_line, storable
 
 
@@ -30,6 +36,16 @@ def start(
     return Conversation.objects.create(
         owner=user, assistant=assistant, memory=policy.to_json(), temporary=temporary, **fields
     )
+
+
+def start_once(
+    user: User, request_key: str, assistant_slug: str, *, temporary: bool
+) -> Conversation:
+    """A repeated key makes no second conversation."""
+    pk = uuid5(NAMESPACE_OID, f"{user.pk}:{digest_of(request_key)}") if request_key else uuid4()
+    with suppress(IntegrityError), transaction.atomic():
+        start(user, assistant_slug, temporary=temporary, id=pk)
+    return ownership.conversation(user, pk)
 
 
 def hold(conversation: Conversation) -> None:

@@ -3,9 +3,10 @@
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
-from conversations.models import ApiToken, Conversation, Fact, Message, PromptRecord
+from conversations.models import ApiToken, Conversation, Fact, Message, PromptRecord, StoredFile
 
 
 def conversation(user: User, conversation_id: UUID | str) -> Conversation:
@@ -28,3 +29,12 @@ def fact(user: User, fact_id: int) -> Fact:
 
 def api_token(user: User, token_id: int) -> ApiToken:
     return get_object_or_404(ApiToken, owner=user, pk=token_id)
+
+
+def file(user: User, file_id: UUID) -> StoredFile:
+    return get_object_or_404(StoredFile, owner=user, pk=file_id)
+
+
+def readable_file(user: User, file_id: UUID) -> StoredFile:
+    """Their own, or an assistant's."""
+    return get_object_or_404(StoredFile, Q(owner=user) | Q(assistant__isnull=False), pk=file_id)

@@ -13,7 +13,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from conversations import errors, locks, tasks
-from conversations.errors import Conflict, Refused
+from conversations.errors import Conflict, DiskFull, Refused, TooLarge
 from conversations.models import Conversation, ImportJob, Profile, Upload
 from conversations.models.import_job import State
 from conversations.transfer import exporting, importing
@@ -27,14 +27,6 @@ MAX_BYTES = MAX_MEGABYTES * 2**20
 TOO_LARGE = f"The file is over {MAX_MEGABYTES} MB. Split it, and import each part."
 AT_ONCE_BYTES = 2**20
 """A file this small is imported within its request, so it never queues behind a large one."""
-
-
-class TooLarge(Refused):
-    status = 413
-
-
-class DiskFull(Refused):
-    status = 507
 
 
 class Readable(Protocol):

@@ -119,8 +119,8 @@ def _run(job: ImportJob, read: Callable[[], Archive]) -> Plan:
 def _carry_out(plan: Plan, hold: Hold) -> None:
     job = hold.job
     if job.restores == ImportJob.Restores.ASK and (groups := question(plan)):
-        with hold.writing(state=State.ASKING, question=groups):
-            return
+        hold.note(state=State.ASKING, question=groups)
+        return
     if job.restores == ImportJob.Restores.CONVERSATIONS:
         plan.facts_by_hand = []
     purging.purge(_leftovers().filter(owner=job.owner_id))  # They may have the ids that it needs.

@@ -1,24 +1,15 @@
-"""Storing a plan's rows out of sight in short transactions, then bringing them into view.
-
-As with a reply, each write depends on the import's still being `running`.
-"""
+"""Storing a plan's rows out of sight in short transactions, then bringing them into view."""
 
 import errno
 import shutil
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from threading import Event, Thread
-from typing import Any
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.conf import settings
-from django.db import DatabaseError, connection, connections, models, transaction
+from django.db import connection, connections, models
 
-from conversations import locks
-from conversations.erasure.purging import PAUSE_SECONDS
+from conversations.holding import Hold, Overtaken
 from conversations.models import Card, Conversation, Fact, ImportJob, Message, Profile, ToolCall
-from conversations.models.import_job import State
 from conversations.transfer.format import CARDS, MessageEntry
 from conversations.transfer.merging import ROWS_PER_QUERY, shapes_now
 from conversations.transfer.planning import Arrival, Plan
@@ -26,47 +17,6 @@ from conversations.transfer.planning import Arrival, Plan
 ROWS_PER_BATCH = 2000
 CHARACTERS_PER_BATCH = 1_000_000
 SPARE_BYTES = 16 * 2**20
-
-
-class Overtaken(Exception):
-    """It was cancelled or given up on, or what it was planned on has changed."""
-
-
-class Hold:
-    def __init__(self, job: ImportJob) -> None:
-        self.job = job
-        self._row = ImportJob.objects.filter(pk=job.pk, state=State.RUNNING)
-        self._rests_until = 0.0
-
-    @contextmanager
-    def writing(self, **changes: Any) -> Iterator[None]:
-        """A transaction. On SQLite, those who waited for the last one get their turn first."""
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(max(self._rests_until - time.monotonic(), 0))
-        began = time.monotonic()
-        with transaction.atomic():
-            if not (locks.on_user(self.job.owner_id) and self._row.change(**changes)):
-                raise Overtaken
-            yield
-        now = time.monotonic()
-        self._rests_until = now + min(2 * (now - began), PAUSE_SECONDS)
-
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        """Show that it is alive, even while it only reads."""
-        ended = Event()
-
-        def renew() -> None:
-            while not ended.wait(settings.ADVISOR_LEASE.total_seconds() / 4):
-                with suppress(DatabaseError):
-                    self._row.change()
-                connection.close()
-
-        Thread(target=renew, daemon=True).start()
-        try:
-            yield
-        finally:
-            ended.set()
 
 
 def stage(plan: Plan, hold: Hold) -> list[Fact]:

@@ -1,12 +1,13 @@
 from django.urls import include, path
 
 from conversations.seam import features
-from conversations.web import memory, pages, policy, search, transfer, turns
+from conversations.web import files, memory, pages, policy, search, transfer, turns
 
 conversation_patterns = [
     path("", pages.conversation, name="conversation"),
     path("earlier/", pages.earlier, name="earlier"),
     path("later/", pages.later, name="later"),
+    path("attach/", files.attach, name="attach_file"),
     path("send/", turns.send, name="send"),
     path("warm/", turns.warm, name="warm"),
     path("policy/", policy.choose, name="choose_policy"),
@@ -39,14 +40,25 @@ memory_patterns = [
     path("<int:fact_id>/undo/", memory.undo, name="undo_fact"),
 ]
 
+file_patterns = [
+    path("", files.page, name="files"),
+    path("add/", files.add, name="add_file"),
+    path("<uuid:file_id>/", files.download, name="download_file"),
+    path("<uuid:file_id>/card/", files.card, name="file_card"),
+    path("<uuid:file_id>/answer/", files.answer, name="answer_file"),
+    path("<uuid:file_id>/remove/", files.remove, name="remove_file"),
+]
+
 urlpatterns = [
     path("", pages.home, name="home"),
     path("start/", turns.start, name="start"),
+    path("start/attach/", files.start, name="start_with_file"),
     path("older/", pages.older, name="older_conversations"),
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
     path("assistants/<slug:slug>/warm/", turns.warm_new, name="warm_new"),
     path("search/", search.results, name="search"),
     path("memory/", include(memory_patterns)),
+    path("files/", include(file_patterns)),
     path("transfer/", transfer.page, name="transfer"),
     path("transfer/export/", transfer.export_json, name="export_json"),
     path("transfer/progress/", transfer.progress, name="import_progress"),
