@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from functools import cache, lru_cache
 
 from conversations.features.ledger.reading.statement import DateOrder
@@ -22,6 +22,7 @@ TIME = re.compile(
     re.IGNORECASE,
 )
 PACKED = re.compile(r"(\d{8})(?: ?t?\d{6})?")
+SERIAL = re.compile(r"([34]\d{4}|5[0-4]\d{3})(?:[.,]\d+)?")
 PART = re.compile(r"\d+|[^\d\s.,/'\-年月日년월일]+")
 FILLERS = {"st", "nd", "rd", "th", "er", "of", "de", "del", "at", "г", "r", "上午", "下午"}
 
@@ -50,6 +51,12 @@ def read_dates(
 
 def is_date(cell: str) -> bool:
     return len(cell) <= LONGEST and bool(readings(without_time(cell)))
+
+
+def from_serial(cell: str) -> str:
+    """A spreadsheet shows a date that has lost its format as a count of days."""
+    serial = SERIAL.fullmatch(cell)
+    return str(date(1899, 12, 30) + timedelta(int(serial[1]))) if serial else cell
 
 
 def without_time(cell: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from conversations.features.ledger.reading import tables
+from conversations.features.ledger.reading import camt, mt940, ofx, qif, tables
 from conversations.features.ledger.reading.statement import Answers, Reading
 from conversations.files.errors import Unreadable
 
@@ -15,4 +15,7 @@ def read(data: bytes, given: Answers, remembered: Mapping[str, Answers]) -> Read
 
     if not data.strip():
         raise Unreadable("The file is empty. Download it again, and add that.")
+    for module in (ofx, qif, camt, mt940):
+        if module.recognises(data):
+            return module.read(data, answers_for)
     return tables.read(data, answers_for)
