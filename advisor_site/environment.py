@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -82,6 +83,34 @@ def mail_server(url: str) -> dict[str, Any]:
     except ValueError:  # Its text could quote a part of the password.
         raise ValueError("check its port, and percent-encode its password.") from None
     return server
+
+
+def folder_storage(path: Path) -> dict[str, Any]:
+    return {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": path}}
+
+
+def file_storage(url: str) -> dict[str, Any]:
+    parts = urlsplit(url)
+    if parts.scheme == "file":
+        return folder_storage(Path(unquote(parts.path)))
+    query = dict(parse_qsl(parts.query))
+    if parts.scheme != "s3" or not parts.hostname or query.keys() - {"endpoint", "region"}:
+        raise ValueError(
+            "write it like s3://KEY:SECRET@BUCKET/PREFIX?endpoint=https://s3.example.org&region=eu,"
+            " with the secret percent-encoded, or like file:///srv/files."
+        )
+    if not find_spec("storages"):
+        raise ValueError("S3 needs the extra `s3`. Run: pip install '.[s3]'")
+    options = {
+        "bucket_name": parts.hostname,
+        "location": parts.path.strip("/"),
+        "access_key": unquote(parts.username or ""),
+        "secret_key": unquote(parts.password or ""),
+        "endpoint_url": query.get("endpoint"),
+        "region_name": query.get("region"),
+    }
+    given = {name: value for name, value in options.items() if value}
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": given}
 
 
 def private_folder(path: Path) -> Path:

@@ -13,6 +13,8 @@ from platformdirs import user_data_path
 from advisor_site.environment import (
     chat_endpoint,
     embed_endpoint,
+    file_storage,
+    folder_storage,
     mail_server,
     origin,
     path_prefix,
@@ -154,7 +156,12 @@ SQLITE = {
 ADVISOR_DATABASE_POOL = setting("ADVISOR_DATABASE_POOL", whole_number(2), 20)
 DATABASES = {"default": setting("DATABASE_URL", postgres(ADVISOR_DATABASE_POOL), SQLITE)}
 
-MEDIA_ROOT = ADVISOR_DATA_DIR / "files"
+STORAGES = {
+    "default": setting(
+        "ADVISOR_STORAGE_URL", file_storage, folder_storage(ADVISOR_DATA_DIR / "files")
+    ),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 FORCE_SCRIPT_NAME = ADVISOR_URL_PREFIX or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{ADVISOR_URL_PREFIX}/"

@@ -6,7 +6,7 @@ COPY advisor_site advisor_site
 COPY conversations conversations
 COPY templates templates
 RUN python -m venv /opt/advisor \
-    && /opt/advisor/bin/pip install --no-cache-dir --constraint constraints.txt .
+    && /opt/advisor/bin/pip install --no-cache-dir --constraint constraints.txt ".[s3]"
 
 FROM python:3.11-slim
 # Backups need a pg_dump as new as the server in compose.yaml, which Debian's own is not.

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from kombu.exceptions import OperationalError
@@ -31,6 +33,7 @@ def findings() -> Iterator[Finding]:
     has_tables = not any(finding.remedy for finding in stored)
     yield from stored
     yield broker()
+    yield storage()
     if has_tables:
         yield worker()
     clients = [chat_client(), *([embed_client()] if settings.ADVISOR_EMBED_MODEL else [])]
@@ -70,6 +73,15 @@ def broker() -> Finding:
         else:
             remedy = "Stop Advisor and delete queue.sqlite3 in the data folder; nothing is lost."
         return Finding("Broker", f"It cannot be used ({error}).", remedy)
+
+
+def storage() -> Finding:
+    try:
+        default_storage.delete(default_storage.save("doctor", ContentFile(b"A trial.")))
+    except Exception as error:  # Each kind of storage has errors of its own.
+        remedy = "Check the data folder, or ADVISOR_STORAGE_URL and that its bucket exists."
+        return Finding("File storage", f"It cannot be written ({error}).", remedy)
+    return Finding("File storage", "It can be written.")
 
 
 def worker() -> Finding:

@@ -4,30 +4,34 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.template.defaultfilters import pluralize
 
-from advisor_site.storage import postgres, sqlite
+from advisor_site.storage import files, postgres, sqlite
 from conversations.erasure import purging
-from conversations.models import Conversation, WorkerHeartbeat
+from conversations.models import Conversation, Discard, WorkerHeartbeat
 
 ENGINE = postgres if connection.vendor == "postgresql" else sqlite
 
 
 def back_up(path: Path) -> None:
     """The file gets its name only once it is whole."""
-    if path.exists():
-        raise CommandError(f"{path} exists. Choose another name, or delete it first.")
+    for taken in filter(Path.exists, [path, files.beside(path)]):
+        raise CommandError(f"{taken} exists. Choose another name, or delete it first.")
     if User._meta.db_table not in connection.introspection.table_names():
         raise CommandError(f"{place()} is empty. Check DATABASE_URL and ADVISOR_DATA_DIR.")
     try:
         with TemporaryDirectory(prefix=".advisor-backup-", dir=path.parent) as folder:
             partial = Path(folder, "partial")
             partial.touch(mode=0o600)
-            ENGINE.dump(partial)
+            with files.copied_beside(partial):
+                ENGINE.dump(partial)
+            if files.beside(partial).exists():
+                files.beside(partial).rename(files.beside(path))
             partial.rename(path)
     except OSError as error:
         raise CommandError(f"{path} cannot be written: {error.strerror}.") from None
@@ -44,11 +48,13 @@ def check_restorable(path: Path) -> None:
             f"{path} is not a backup of {connection.display_name}, which is the database in use. "
             "Check the file and DATABASE_URL."
         )
-    ours = {key for key in ENGINE.migrations_in(path) if key[0] == "conversations"}
+    our_apps = {app.label for app in apps.get_app_configs() if app.name.startswith("conversations")}
+    ours = {key for key in ENGINE.migrations_in(path) if key[0] in our_apps}
     if not ours:
         raise CommandError(f"{path} is not a backup of Advisor. Choose another file.")
     if not ours <= MigrationLoader(None).disk_migrations.keys():
         raise CommandError(f"{path} is from a newer version. Upgrade Advisor first.")
+    files.check_beside(path)
     with suppress(DatabaseError):  # A database that cannot be read is the reason to restore.
         if WorkerHeartbeat.is_recent():
             raise CommandError(
@@ -58,10 +64,13 @@ def check_restorable(path: Path) -> None:
 
 
 def restore(path: Path) -> None:
+    replaced = files.names()
+    files.restore_beside(path)
     ENGINE.load(path)
     connection.close()
     call_command("migrate", interactive=False, verbosity=0)
     WorkerHeartbeat.objects.all().delete()
+    Discard.objects.bulk_create(Discard(name=name) for name in replaced - files.names())
 
 
 def place() -> str:

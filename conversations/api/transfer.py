@@ -25,6 +25,11 @@ def export(request: Request) -> StreamingHttpResponse:
     return transfer.json_download(request.auth)
 
 
+@router.get("/export/zip", response=answers({200: None}))
+def export_with_files(request: Request) -> StreamingHttpResponse:
+    return transfer.zip_download(request.auth)
+
+
 @router.post(
     "/import", response=answers({200: Imported}), openapi_extra={"requestBody": ARCHIVE_BODY}
 )

@@ -81,9 +81,12 @@ def remove(file: StoredFile) -> None:
 
 def download(file: StoredFile) -> StreamingHttpResponse:
     """Never as its own type, which a browser might run."""
-    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
-    content = _as_a_stream(store.bytes_of(file))
-    return StreamingHttpResponse(content, "application/octet-stream", headers=headers)
+    return attachment(_as_a_stream(store.bytes_of(file)), file.name, "application/octet-stream")
+
+
+def attachment(pieces: AsyncIterator[Any], name: str, content_type: str) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(pieces, content_type, headers=headers)
 
 
 async def _as_a_stream(data: bytes) -> AsyncIterator[bytes]:

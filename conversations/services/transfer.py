@@ -9,13 +9,14 @@ from django.contrib.auth.models import User
 from django.db import DatabaseError, transaction
 from django.http import StreamingHttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from conversations import errors, locks, tasks
 from conversations.errors import Conflict, DiskFull, Refused, TooLarge
+from conversations.files import zipping
 from conversations.models import Conversation, ImportJob, Profile, Upload
 from conversations.models.import_job import State
+from conversations.services.files import attachment
 from conversations.transfer import exporting, importing
 from conversations.transfer.exporting import as_markdown
 from conversations.transfer.format import BadFile, parse
@@ -103,14 +104,14 @@ def _refusals() -> Iterator[None]:
 
 def json_download(user: User) -> StreamingHttpResponse:
     name = f"advisor-{Profile.of(user.pk).today()}.json"
-    return _download(exporting.export(user), name, "application/json")
+    return attachment(exporting.export(user), name, "application/json")
+
+
+def zip_download(user: User) -> StreamingHttpResponse:
+    name = f"advisor-{Profile.of(user.pk).today()}.zip"
+    return attachment(zipping.zipped(exporting.with_files(user)), name, "application/zip")
 
 
 def markdown_download(conversation: Conversation) -> StreamingHttpResponse:
     name = f"{slugify(conversation.title, allow_unicode=True)[:60] or 'conversation'}.md"
-    return _download(as_markdown(conversation), name, "text/markdown; charset=utf-8")
-
-
-def _download(pieces: exporting.Pieces, name: str, content_type: str) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(pieces, content_type, headers=headers)
+    return attachment(as_markdown(conversation), name, "text/markdown; charset=utf-8")

@@ -7,7 +7,8 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from pydantic import BaseModel
 
-from conversations.models import Conversation, Fact, Message, Profile, ToolCall
+from conversations.files import zipping
+from conversations.models import Conversation, Fact, Message, Profile, StoredFile, ToolCall
 from conversations.models.message import MessageQuerySet
 from conversations.seam import features
 from conversations.transfer.entries import CardEntry, CardText, cards_of
@@ -17,6 +18,7 @@ from conversations.transfer.format import (
     CallEntry,
     ConversationEntry,
     FactEntry,
+    FileEntry,
     MessageEntry,
     ReplacedEntry,
 )
@@ -32,7 +34,7 @@ Pieces = AsyncIterator[str]
 async def export(user: User) -> Pieces:
     profile = await sync_to_async(Profile.of)(user.pk)
     archive = Archive.of(profile, conversations=())
-    lists = {"conversations": _conversations(user), "facts": _facts(user)}
+    lists = {"conversations": _conversations(user), "facts": _facts(user), "files": _files(user)}
     for feature in features():
         lists |= {name: _objects(entries) for name, entries in feature.export(user).items()}
     unsent = ""
@@ -103,6 +105,25 @@ async def _objects(entries: AsyncIterable[BaseModel]) -> AsyncIterator[Pieces]:
 async def _facts(user: User) -> AsyncIterator[Pieces]:
     async for row in FACTS.filter(owner=user, source=None).aiterator(ROWS_PER_QUERY):
         yield _object(_fact(row))
+
+
+async def _files(user: User) -> AsyncIterator[Pieces]:
+    async for row in _kept_files(user).aiterator(ROWS_PER_QUERY):
+        yield _object(FileEntry.of(row, path=_path(row), session_id=row.conversation_id))
+
+
+def _kept_files(user: User) -> QuerySet[StoredFile]:
+    return user.files.done().exclude(conversation__temporary=True)
+
+
+def _path(file: StoredFile) -> str:
+    return zipping.path("files", str(file.pk), file.name)
+
+
+async def with_files(user: User) -> zipping.Members:
+    yield "advisor.json", (piece.encode() async for piece in export(user))
+    async for file in _kept_files(user):
+        yield _path(file), zipping.content_of(file)
 
 
 def _fact(row: Fact) -> FactEntry:

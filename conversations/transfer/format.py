@@ -6,6 +6,7 @@ A field that is named after a column travels both ways without further code.
 import json
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
+from uuid import UUID
 
 from pydantic import Field, ValidationError, create_model
 
@@ -96,6 +97,18 @@ class ConversationEntry(Entry):
     def cards(self) -> list[CardEntry]:
         """Those made by hand."""
         return [card for name in CARDS for card in getattr(self, f"{name}s")]
+
+
+class FileEntry(Entry):
+    """Written, and not read. Its bytes are at `path` in the export with files."""
+
+    path: str
+    name: str
+    size: int
+    kind: str
+    outcome: str
+    session_id: UUID | None = None
+    created_at: Moment
 
 
 class Archive(Entry):

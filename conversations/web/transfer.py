@@ -44,6 +44,11 @@ def export_json(request: UserRequest) -> StreamingHttpResponse:
 
 
 @require_GET
+def export_zip(request: UserRequest) -> StreamingHttpResponse:
+    return transfer.zip_download(request.user)
+
+
+@require_GET
 def export_markdown(request: UserRequest, conversation_id: UUID) -> StreamingHttpResponse:
     return transfer.markdown_download(ownership.conversation(request.user, conversation_id))
 

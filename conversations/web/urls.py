@@ -61,6 +61,7 @@ urlpatterns = [
     path("files/", include(file_patterns)),
     path("transfer/", transfer.page, name="transfer"),
     path("transfer/export/", transfer.export_json, name="export_json"),
+    path("transfer/export/zip/", transfer.export_zip, name="export_zip"),
     path("transfer/progress/", transfer.progress, name="import_progress"),
     path("c/<uuid:conversation_id>/", include(conversation_patterns)),
     path("m/<int:message_id>/", include(message_patterns)),

@@ -1,4 +1,4 @@
-"""PostgreSQL and Redis as real processes on loopback, which a test may stop and start."""
+"""PostgreSQL, Redis and S3 as real processes on loopback, which a test may stop and start."""
 
 import atexit
 import os
@@ -9,8 +9,10 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 from uuid import uuid4
 
+import httpx
 import psycopg
 import redis
 
@@ -99,6 +101,31 @@ class Redis(Service):
     def answers(self):
         with suppress(redis.ConnectionError), redis.Redis.from_url(self.url()) as client:
             return client.ping()
+
+
+class Minio(Service):
+    """An S3 server with one bucket."""
+
+    KEY, SECRET = "advisor", "a/secret+key"
+
+    def __init__(self):
+        super().__init__()
+        account = {"MINIO_ROOT_USER": self.KEY, "MINIO_ROOT_PASSWORD": self.SECRET}
+        offline = {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "HOME": self.folder}
+        self.options["env"] = os.environ | account | offline
+        self.endpoint = f"http://127.0.0.1:{self.port}"
+        Path(self.folder, "data/files").mkdir(parents=True)
+
+    def command(self):
+        return ["minio", "server", "--address", f"127.0.0.1:{self.port}", "data"]
+
+    def url(self):
+        secret = quote(self.SECRET, safe="")
+        return f"s3://{self.KEY}:{secret}@files/advisor?endpoint={self.endpoint}&region=us-east-1"
+
+    def answers(self):
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.endpoint}/minio/health/cluster").is_success
 
 
 def until_exit(service):

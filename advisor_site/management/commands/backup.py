@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 
-from advisor_site.storage import backups
+from advisor_site.storage import backups, files
 
 
 class Command(BaseCommand):
@@ -19,3 +19,5 @@ class Command(BaseCommand):
         except DatabaseError as error:
             raise CommandError(f"No backup was made: {error}") from None
         self.stdout.write(f"Backed up {backups.place()} to {file}.")
+        if files.beside(file).exists():
+            self.stdout.write(f"People's files are in {files.beside(file)}. Keep the two together.")

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 
-from advisor_site.storage import backups
+from advisor_site.storage import backups, files
 
 
 class Command(BaseCommand):
@@ -25,6 +25,11 @@ class Command(BaseCommand):
         except DatabaseError as error:
             raise CommandError(f"The restore did not finish: {error}") from None
         self.stdout.write(f"Restored {backups.contents()}.")
+        if missing := files.missing():
+            self.stderr.write(
+                f"Stored files that are missing: {len(missing)}. "
+                f"To bring them back, put {files.beside(file)} in place and restore again."
+            )
 
     def is_confirmed(self) -> bool:
         self.stdout.write("Type yes to go on: ", ending="")

@@ -3,9 +3,11 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.template.defaultfilters import pluralize
 
 from conversations.durations import parse_duration
 from conversations.erasure import purging
+from conversations.files import store
 from conversations.models import Conversation
 
 
@@ -26,15 +28,23 @@ class Command(BaseCommand):
             idle = settings.ADVISOR_RETENTION if older_than is None else parse_duration(older_than)
         except ValueError as error:
             raise CommandError(f"--older-than: {error}") from None
-        conversations = Conversation.objects.expired(idle)
+        conversations, files = Conversation.objects.expired(idle), store.expired(idle)
         if user is not None:
             if not User.objects.filter(username=user).exists():
                 raise CommandError(f"There is no user {user!r}.")
             conversations = conversations.filter(owner__username=user)
+            files = files.filter(owner__username=user)
         if idle is None:
             self.stdout.write(
                 "Without --older-than or ADVISOR_RETENTION, only temporary conversations expire."
             )
+        verb = "Would delete" if dry_run else "Deleted"
         counts = purging.count(conversations) if dry_run else purging.purge(conversations)
+        loose = files.count()
+        if not dry_run:
+            files.delete()
+            store.discard_due()
         purging.empty_the_log()
-        self.stdout.write(f"{'Would delete' if dry_run else 'Deleted'} {counts}.")
+        self.stdout.write(f"{verb} {counts}.")
+        if loose:
+            self.stdout.write(f"{verb} {loose} other file{pluralize(loose)}.")

@@ -32,7 +32,7 @@ function sendNext() {
 }
 
 function openBegun() {
-  if (refusals.length) sessionStorage.setItem("refusals", refusals.join(" "));
+  saveDraft("refusals", refusals.join(" "));
   saveDraft(begun.split("/").at(-2), loadDraft("new"));
   saveDraft("new", "");
   saveDraft("temporary", "");
@@ -77,5 +77,5 @@ document.addEventListener("file-read", () => {
   if ("reloads" in form.dataset && sending.hidden && !isBusy && !refusals.length) location.reload();
 });
 
-report(sessionStorage.getItem("refusals") ?? "");
-sessionStorage.removeItem("refusals");
+report(loadDraft("refusals"));
+saveDraft("refusals", "");
