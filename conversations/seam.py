@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from conversations.erasure.repeats import Repeat, Search
     from conversations.files.reader import Reader
+    from conversations.finance.standing import Projection, Standing
     from conversations.memory.notes import Quotation
     from conversations.memory.policy import Query
     from conversations.models import Conversation
@@ -53,6 +54,14 @@ class Feature:
     def recall(self, conversation: Conversation, query: Query) -> Iterable[Quotation]:
         """Its passages that bear on a question, best first. They share recall's budget."""
         return ()
+
+    def standing(self, owner_id: int, *, with_facts: bool) -> Standing | None:
+        """What it knows of a user's money, for another feature to start from."""
+        return None
+
+    def projection(self, user: User, card_id: int) -> Projection | None:
+        """What one of the user's cards expects, for another feature to follow."""
+        return None
 
     def keeps_from_memory(self, turn: MessageQuerySet) -> bool:
         """Whether a turn's figures are this feature's business, and no facts about the user."""

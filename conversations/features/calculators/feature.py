@@ -2,10 +2,12 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, Self
 
+from django.contrib.auth.models import User
 from django.template.defaultfilters import pluralize
 from pydantic import model_validator
 
 from conversations.erasure.repeats import Repeat, Search
+from conversations.finance.standing import Projection
 from conversations.models import Conversation
 from conversations.seam import Feature
 from conversations.transfer.entries import CardEntry, CardText, Slug
@@ -18,7 +20,7 @@ from .models import Calculation
 CARDS_IN_A_PROMPT = 3
 CHARACTERS_IN_A_PROMPT = 800
 NEWS = "Calculator cards that the user filled in or changed. They replace earlier results:"
-SLOTS = ["head", "buttons", "call", "transcript", "deleting_a_message"]
+SLOTS = ["head", "buttons", "call", "transcript", "deleting_a_message", "planning"]
 
 
 class CalculationEntry(CardEntry):
@@ -52,6 +54,10 @@ class Calculators(Feature):
         while len(notes) > 1 and sum(map(len, notes)) > CHARACTERS_IN_A_PROMPT:
             del notes[0]
         return "\n".join([NEWS, *notes]) if notes else ""
+
+    def projection(self, user: User, card_id: int) -> Projection | None:
+        card = Calculation.objects.filter(conversation__owner=user, pk=card_id).first()
+        return card.calculator.calculate().projection if card else None
 
     def as_text(self, conversation: Conversation) -> Iterator[CardText]:
         for card in conversation.calculations.select_related("call"):

@@ -14,9 +14,12 @@ from conversations.services import conversations, ownership
 from conversations.web.requests import UserRequest
 
 from . import calculations, forms
+from .intent.recipes import RECIPES
+from .intent.starting import started
 from .kinds import CALCULATORS
 from .kinds.calculator import Calculator
 from .models import Calculation
+from .standing import standing_of
 
 
 @require_http_methods(["GET", "POST"])
@@ -33,7 +36,10 @@ def start(request: UserRequest, slug: str) -> HttpResponse:
 def add(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
     return _dialog(
-        request, conversation.assistant, lambda filled: calculations.add(conversation, filled)
+        request,
+        conversation.assistant,
+        lambda filled: calculations.add(conversation, filled),
+        with_facts=not conversation.temporary,
     )
 
 
@@ -62,7 +68,11 @@ def remove(request: UserRequest, calculation_id: int) -> HttpResponse:
 
 
 def _dialog(
-    request: UserRequest, assistant: Assistant, keep: Callable[[Calculator], Calculation]
+    request: UserRequest,
+    assistant: Assistant,
+    keep: Callable[[Calculator], Calculation],
+    *,
+    with_facts: bool = True,
 ) -> HttpResponse:
     calculator = CALCULATORS.get(request.GET.get("kind", ""))
     if not calculator:
@@ -74,7 +84,14 @@ def _dialog(
         return render(request, "calculators/choose.html", {"choices": choices})
     if request.method == "POST":
         return redirect(keep(forms.read(calculator, request.POST)).conversation)
-    context = {"title": calculator.title, "form": forms.CalculatorForm(calculator)}
+    start = None
+    if recipe := RECIPES.get(calculator.kind):
+        start = started(recipe, standing_of(request.user.pk, with_facts=with_facts))
+    context = {
+        "title": calculator.title,
+        "form": forms.CalculatorForm(calculator, start.arguments() if start else None),
+        "origins": list(start.quoted()) if start else [],
+    }
     return render(request, "calculators/new.html", context)
 
 

@@ -15,9 +15,11 @@ from .intent import sums
 from .intent.filling import Filling
 from .intent.reading import checked_sum
 from .intent.recipes import RECIPES
+from .intent.starting import topped_up
 from .kinds import CALCULATORS
 from .kinds.calculator import Calculator, Unworkable
 from .models import Calculation
+from .standing import standing_of
 
 CHANGED = "The user typed these figures into the card. They replace those in the message."
 TURNS_TO_FOLLOW_UP = 3
@@ -43,13 +45,13 @@ class CalculatorTool(Calculator, Tool):
     @staticmethod
     def propose(reply: Message, words: Words) -> list[Proposal]:
         kinds, last = reply.conversation.assistant.tools, _last_sum(reply, words)
-        return [_proposal(filling) for filling in sums.wanted(words, kinds, last)]
+        return [_proposal(filling, reply, words) for filling in sums.wanted(words, kinds, last)]
 
     def checked(self, reply: Message, words: Words) -> Proposal | None:
         if self.kind not in RECIPES:
             return None
         written = Filling.of_arguments(RECIPES[self.kind], self.model_dump(exclude_defaults=True))
-        return _proposal(checked_sum(written, words, _last_sum(reply, words)))
+        return _proposal(checked_sum(written, words, _last_sum(reply, words)), reply, words)
 
     def report(self, context: Context) -> str:
         result = context.call.calculation.calculator.calculate()
@@ -93,7 +95,11 @@ def _replaced_by(call: ToolCall) -> Calculation | None:
     return earlier.filter(call__reply=latest)[place:].first()
 
 
-def _proposal(filling: Filling) -> Proposal:
+def _proposal(filling: Filling, reply: Message, words: Words) -> Proposal:
+    if filling.missing:
+        # The facts that this conversation may use are among the words already.
+        standing = standing_of(reply.conversation.owner_id, with_facts=False)
+        filling = topped_up(filling, standing, words.message)
     return Proposal.of(
         filling.recipe.kind,
         filling.arguments(),
@@ -117,7 +123,10 @@ def _last_sum(reply: Message, words: Words) -> Filling | None:
     if card and (not call or card.call_id == call.pk or is_newer):
         arguments = card.calculator.model_dump(exclude_defaults=True)
         return Filling.of_arguments(RECIPES[card.kind], arguments)
-    return Filling.of_arguments(RECIPES[call.name], call.as_call().as_object()) if call else None
+    if not call:
+        return None
+    asked = Filling.of_arguments(RECIPES[call.name], call.as_call().as_object())
+    return asked.with_origins(call.origins)
 
 
 def _tool_for(calculator: type[Calculator]) -> type[Tool]:

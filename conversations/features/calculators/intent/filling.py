@@ -29,6 +29,12 @@ class Given:
     """The user's spelling. Empty if it is carried over from a card."""
     remembered: bool = False
     doubt: str = ""
+    origin: str = ""
+    """Where it is from, if not from the user's words."""
+
+    @property
+    def cited(self) -> str:
+        return f"{self.wrote} ({self.origin})" if self.origin else f"“{self.wrote}”"
 
     @classmethod
     def of(cls, mention: Mention) -> "Given":
@@ -42,6 +48,7 @@ class Given:
             " + ".join(part.wrote or f"{part.value:,}" for part in parts),
             any(part.remembered for part in parts),
             next((part.doubt for part in parts if part.doubt), ""),
+            "; ".join(dict.fromkeys(part.origin for part in parts if part.origin)),
         )
 
 
@@ -113,21 +120,39 @@ class Filling:
 
     @property
     def origins(self) -> str:
-        return " · ".join(f"{label}: “{given.wrote}”" for label, given in self._quoted())
+        return " · ".join(f"{label}: {given.cited}" for label, given in self.quoted())
 
     @property
     def reminder(self) -> str:
-        used = [given.wrote for _, given in self._quoted() if given.remembered]
-        return f"I am using what you told me before: {listed(used)}." if used else ""
+        told = [given.wrote for _, given in self.quoted() if given.remembered]
+        found = [f"{label.lower()} {given.wrote}" for label, given in self.quoted() if given.origin]
+        sources = {"what you told me before": told, "your statements": found}
+        return " ".join(
+            f"I am using {source}: {listed(used)}." for source, used in sources.items() if used
+        )
 
-    def _quoted(self) -> Iterator[tuple[str, Given]]:
+    def quoted(self) -> Iterator[tuple[str, Given]]:
         for slot in self.slots:
             if (given := self.clear.get(slot.name)) and given.wrote:
-                *row, name = slot.name.split(".")
-                form = Debt if row else CALCULATORS[self.recipe.kind]
-                title = str(form.model_fields[name].title).partition(",")[0]
-                debt = self.debts[int(row[1])] if row and len(self.debts) > 1 else ""
-                yield f"{title} ({debt})" if debt else title, given
+                yield self._label(slot), given
+
+    def with_origins(self, origins: str) -> "Filling":
+        """Of a stored call: a figure that was not the user's own still says where it is from."""
+        filling = self.copy()
+        for slot in self.slots:
+            cited = rf"(?:^| · ){re.escape(self._label(slot))}: ([\d,. +]+) \(([^)]+)\)"
+            if slot.name in self.given and (found := re.search(cited, origins)):
+                filling.given[slot.name] = replace(
+                    self.given[slot.name], wrote=found[1], origin=found[2]
+                )
+        return filling
+
+    def _label(self, slot: Slot) -> str:
+        *row, name = slot.name.split(".")
+        form = Debt if row else CALCULATORS[self.recipe.kind]
+        title = str(form.model_fields[name].title).partition(",")[0]
+        debt = self.debts[int(row[1])] if row and len(self.debts) > 1 else ""
+        return f"{title} ({debt})" if debt else title
 
     def arguments(self) -> dict[str, Any]:
         rows: list[dict[str, str]] = [{"name": name} if name else {} for name in self.debts]

@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from conversations.finance.standing import Aim, Projection
+
 ZERO, CENT = Decimal(0), Decimal("0.01")
 
 
@@ -30,6 +32,15 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class Course:
+    """What the user would do to follow a result's first line."""
+
+    aim: Aim
+    payments: Sequence[Decimal]
+    debts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Result:
     answer: str
     figures: dict[str, str]
@@ -39,6 +50,16 @@ class Result:
     chart_title: str
     lines: Sequence[Line]
     schedule: Schedule
+    course: Course | None = None
+
+    @property
+    def projection(self) -> Projection | None:
+        if not (course := self.course):
+            return None
+        balances = [cents(value) for value in self.lines[0].values]
+        return Projection(
+            course.aim, self.answer, self.given, balances, course.payments, course.debts
+        )
 
     def listed(self) -> list[str]:
         return [f"{label}: {value}" for label, value in self.figures.items()]

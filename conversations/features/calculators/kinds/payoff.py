@@ -3,9 +3,20 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from conversations.finance.standing import Aim
 from conversations.text import one_line
 
-from .calculator import ZERO, Calculator, Inputs, Result, Unworkable, in_months, money, percent
+from .calculator import (
+    ZERO,
+    Calculator,
+    Course,
+    Inputs,
+    Result,
+    Unworkable,
+    in_months,
+    money,
+    percent,
+)
 from .inputs import MAX_YEARS, Amount, AmountOrZero, Apr
 from .repayment import CONVENTION, NO_NEW_DEBT, Account, Plan, never_cleared, repay
 
@@ -56,6 +67,7 @@ class DebtPayoff(Calculator):
             chart_title="Balance owed",
             lines=[plan.line("Balance")],
             schedule=plan.schedule(),
+            course=self._course(plan),
         )
 
     def _several(self) -> Result:
@@ -88,12 +100,17 @@ class DebtPayoff(Calculator):
             chart_title="Balance owed",
             lines=[plan.line(name) for name, plan in plans.items()],
             schedule=avalanche.schedule([f"To {debt.name}" for debt in dearest_first]),
+            course=self._course(avalanche),
         )
 
     def _plan(self, debts: Sequence[Debt]) -> Plan:
         if plan := repay(_accounts(debts), self.monthly_payment):
             return plan
         raise never_cleared(_accounts(debts), self.monthly_payment)
+
+    def _course(self, plan: Plan) -> Course:
+        payments = [sum(month.payments, ZERO) for month in plan.months]
+        return Course(Aim.PAYOFF, payments, [debt.name for debt in self.debts])
 
     def _given(self) -> str:
         debts = ", ".join(debt.in_words() for debt in self.debts)

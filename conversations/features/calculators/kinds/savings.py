@@ -1,8 +1,11 @@
 from pydantic import Field
 
+from conversations.finance.standing import Aim
+
 from .calculator import (
     ZERO,
     Calculator,
+    Course,
     Line,
     Result,
     Schedule,
@@ -48,4 +51,5 @@ class SavingsGrowth(Calculator):
             chart_title="Savings",
             lines=[Line("Balance", balances), Line("Paid in", paid_in)],
             schedule=Schedule(["Paid in", "Growth", "Balance"], rows[1:]),
+            course=Course(Aim.SAVINGS, [self.monthly] * months),
         )
