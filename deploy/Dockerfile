@@ -19,6 +19,8 @@ COPY --from=build /opt/advisor /opt/advisor
 RUN useradd --create-home --uid 1000 advisor
 USER 1000
 WORKDIR /home/advisor
+# A volume takes its owner from the folder that it is mounted on.
+RUN mkdir --parents .local/share/advisor/files
 ENV PATH=/opt/advisor/bin:$PATH PYTHONUNBUFFERED=1
 EXPOSE 8080
 CMD ["advisor", "web", "--host", "0.0.0.0"]

@@ -16,6 +16,8 @@ x-advisor: &advisor
     REDIS_URL: redis://redis
     OLLAMA_HOST: http://ollama:11434
     OLLAMA_NUM_PARALLEL: ${ADVISOR_MODEL_CALLS:-1}
+  volumes:
+    - files:/home/advisor/.local/share/advisor/files
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -76,5 +78,6 @@ services:
     restart: unless-stopped
 
 volumes:
+  files:
   postgres:
   ollama:
