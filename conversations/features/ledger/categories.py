@@ -24,3 +24,14 @@ class Category(models.TextChoices):
     OTHER = "other"
     INCOME = "income"
     TRANSFER = "transfer", "Own transfers"
+
+
+NOT_SPENDING = [Category.INCOME, Category.TRANSFER, Category.SAVINGS]
+
+
+class Odds(models.IntegerChoices):
+    """That a row is one end of a transfer between the user's own accounts."""
+
+    NONE = 0
+    POSSIBLE = 1
+    LIKELY = 2

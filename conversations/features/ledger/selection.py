@@ -21,6 +21,7 @@ class Selection(BaseModel):
     merchant: str = ""
     currency: str = ""
     q: str = ""
+    account: int | None = None
 
     def rows(self, owner_id: int) -> TransactionQuerySet:
         rows = Transaction.objects.owned_by(owner_id)
@@ -34,6 +35,7 @@ class Selection(BaseModel):
             "category": self.category,
             "merchant": self.merchant,
             "currency": self.currency,
+            "account": self.account,
         }
         return rows.filter(**{lookup: value for lookup, value in lookups.items() if value})
 

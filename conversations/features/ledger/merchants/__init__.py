@@ -1,0 +1,1 @@
+"""Who a row is from or to, and what for, from its words alone."""

@@ -1,0 +1,104 @@
+"""A row's payee and category, before any rule of the user's."""
+
+import re
+from typing import NamedTuple
+
+from conversations.text import one_line
+
+from ..categories import Category, Odds
+from ..models import Transaction
+from .names import tidy_name
+from .vocabulary import Brand, Words, vocabulary, words_of
+
+UNKNOWN = "Unknown"
+LONG_NUMBER = re.compile(r"\d\d+")
+# A brand beside these is only where the fee was charged or the cash was drawn.
+OVER_BRANDS = {Category.FEES, Category.CASH}
+MAY_BE_TRANSFERS = {Category.OTHER, Category.DEBT, Category.SAVINGS, Category.INCOME}
+
+
+class Guess(NamedTuple):
+    payee: str
+    category: str
+    transfer_odds: Odds
+
+
+class Wording(NamedTuple):
+    """What a description says, whichever way the money went."""
+
+    payee: str
+    category: str
+    is_brand: bool
+    cues: tuple[str, ...]
+
+    def guess(self, mills: int, *, is_card: bool, was_paid: bool) -> Guess:
+        """`was_paid` says whether the user has also paid this payee."""
+        category = self._money_in(is_card, was_paid) if mills > 0 else self._money_out()
+        return Guess(self.payee, category, self._odds(category))
+
+    def _money_out(self) -> str:
+        return Category.TRANSFER if "own_account" in self.cues else self.category
+
+    def _money_in(self, is_card: bool, was_paid: bool) -> str:
+        if "own_account" in self.cues or "card_paid" in self.cues:
+            return Category.TRANSFER
+        if "income" in self.cues:
+            return Category.INCOME
+        if "refund" in self.cues:
+            return self.category
+        if self.category in MAY_BE_TRANSFERS:
+            if is_card and was_paid and "payment" not in self.cues:
+                return self.category
+            is_own = is_card or self.category == Category.SAVINGS
+            return Category.TRANSFER if is_own else Category.INCOME
+        return self.category if self.is_brand or was_paid or is_card else Category.INCOME
+
+    def _odds(self, category: str) -> Odds:
+        if category == Category.TRANSFER:
+            return Odds.LIKELY
+        if category not in MAY_BE_TRANSFERS or "income" in self.cues or "refund" in self.cues:
+            return Odds.NONE
+        is_likely = "transfer" in self.cues or category == Category.DEBT
+        return Odds.LIKELY if is_likely else Odds.POSSIBLE
+
+
+class Wordings:
+    """Reads once the descriptions that differ only in their numbers."""
+
+    def __init__(self) -> None:
+        self._read: dict[str, Wording] = {}
+
+    def of(self, description: str) -> Wording:
+        text = LONG_NUMBER.sub("00", description[: Transaction.DESCRIPTION_LENGTH])
+        if text not in self._read:
+            self._read[text] = _wording(text)
+        return self._read[text]
+
+
+def _wording(description: str) -> Wording:
+    known, words = vocabulary(), words_of(description)
+    found = set(known.cue_phrases.within(words))
+    cues = tuple(name for name, phrases in known.cues.items() if found & phrases)
+    category = _category(words)
+    brands = (known.brands[phrase] for phrase in known.brand_phrases.within(words))
+    brand = next((brand for brand in brands if not brand.is_ambiguous), None)
+    if brand and category not in OVER_BRANDS:
+        return Wording(brand.name, brand.category, True, cues)
+    name = one_line(tidy_name(description), Transaction.MERCHANT_LENGTH) or UNKNOWN
+    brand = _leading_brand(words_of(name))
+    if brand and category in {Category.OTHER, Category.SHOPPING, brand.category}:
+        return Wording(brand.name, brand.category, True, cues)
+    return Wording(name, category, False, cues)
+
+
+def _category(words: Words) -> str:
+    known = vocabulary()
+    found = known.goods_phrases.within(words)
+    best = min(found, key=lambda p: (-len(p), known.ranks[known.goods[p]]), default=None)
+    return known.goods[best] if best else Category.OTHER
+
+
+def _leading_brand(name: Words) -> Brand | None:
+    """Followed by one word at most, such as a branch."""
+    known = vocabulary()
+    return known.brands.get(known.brand_phrases.at(name, 0)) if 0 < len(name) <= 2 else None

@@ -1,0 +1,1 @@
+"""Changing a ledger: importing, undoing, correcting, and what follows from each."""
