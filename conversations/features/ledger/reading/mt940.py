@@ -84,7 +84,7 @@ def _row(value: str) -> Row | None:
         return None
     day = fields.get("entry_date") or fields["date"]
     description = _description(fields) or described(
-        fields.get("extra_details"), supplement, fields.get("customer_reference")
+        fields.get("extra_details"), supplement, fields["customer_reference"].replace("NONREF", "")
     )
     return Row(date(day.year, day.month, day.day), fields["amount"].amount, "", description)
 

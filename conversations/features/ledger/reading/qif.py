@@ -79,7 +79,7 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
 
 def _records(text: str) -> Iterator[Record]:
     """Those of transactions. The last account that was listed is the one that they are in."""
-    kind, account, start = "", "", 0
+    kind, account, line, start = "", "", "", 0
     fields: dict[str, str] = {}
     for number, line in enumerate(text.splitlines(), 1):
         line = line.strip("\ufeff\x1a \t")
@@ -100,7 +100,7 @@ def _records(text: str) -> Iterator[Record]:
             if line[0] == "T" and "T" in fields:  # Two records have run together.
                 raise Unreadable(opening.DAMAGED)
             fields.setdefault(line[0], line[1:].strip())
-    if fields:
+    if fields or (line.startswith("!") and text.endswith(line)):
         raise Unreadable(opening.DAMAGED)
 
 
