@@ -1,6 +1,7 @@
 """Sending and reading messages, and seeing what the model is sent."""
 
 from datetime import datetime
+from operator import not_
 from typing import Any
 from uuid import UUID
 
@@ -51,6 +52,16 @@ class FigureSource(Shape):
     quote: str
     conversation_id: UUID | None = Field(serialization_alias="sessionId")
     message_id: int | None
+    document_id: UUID | None = Field(None, validation_alias="file_id", exclude_if=not_)
+    file: str | None = Field(None, validation_alias="passage.file", exclude_if=not_)
+    page: int | None = Field(None, validation_alias="passage.page", exclude_if=not_)
+
+
+class Citation(Shape):
+    document_id: UUID = Field(validation_alias="file_id")
+    file: str = Field(validation_alias="passage.file")
+    page: int = Field(validation_alias="passage.page")
+    text: str
 
 
 class Figure(Shape):
@@ -69,6 +80,7 @@ class StoredMessage(Shape, json_schema_serialization_defaults_required=True):
     error: str
     created_at: datetime
     figures: list[Figure] = []
+    citations: list[Citation] = []
 
 
 class MessagePage(Shape):

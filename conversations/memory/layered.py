@@ -7,10 +7,11 @@ from typing import Literal
 
 from conversations.memory import notes
 from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget
-from conversations.memory.need import Need, names_in, need_of
+from conversations.memory.need import Need
 from conversations.memory.notes import Excerpt, Fact
-from conversations.memory.policy import Past, Policy, Query, Situation
-from conversations.memory.prompt import Prompt
+from conversations.memory.policy import Past, Policy, Situation
+from conversations.memory.prompt import DOCUMENTS, Prompt
+from conversations.memory.quoting import with_quotations
 from conversations.memory.reading.words import terms
 from conversations.memory.sifting import sifted
 from conversations.memory.windows import stepped_window
@@ -21,13 +22,12 @@ STANDING_FACTS_SHARE = 3 / 32
 NEW_FACTS_SHARE = 1 / 32
 
 SOON_READ = 2000  # tokens
-FOLLOW_UP_TERMS = 3
-CONTEXT_CHARACTERS = 200
 SHORTEST_QUOTATION = 10
 
 
 class Layered(Policy):
     label = "Long-term memory"
+    quotes_files = True
     policy: Literal["layered"] = "layered"
 
     def build(self, situation: Situation) -> Prompt:
@@ -96,9 +96,11 @@ def _whole_facts(
 
 
 def _with_recall(prompt: Prompt, situation: Situation, facts: list[Fact]) -> Prompt:
-    budget = situation.budget
+    budget, query = situation.budget, situation.past.query(prompt)
     tokens = min(situation.recall_tokens, prompt.spare(budget))
-    if tokens <= 0 or (query := _query(prompt)).need is Need.NOTHING:
+    prompt = with_quotations(prompt, situation, query, tokens)
+    tokens -= prompt.cost_of(DOCUMENTS, budget)
+    if tokens <= 0 or query.need is Need.NOTHING:
         return prompt
     found = situation.past.recall(query, prompt.first_turn)
     chosen = _best_that_fit(_not_yet_sent(found, prompt), budget, tokens)
@@ -117,15 +119,6 @@ def _as_read_ahead(chosen: list[Excerpt], past: Past) -> list[Excerpt]:
         if kept[-1] != batch:
             break
     return list(notes.in_batches(chosen, kept))
-
-
-def _query(prompt: Prompt) -> Query:
-    question, last_turn = prompt.question, prompt.turns[-1].sent if prompt.turns else []
-    said = [message.content for message in last_turn if message.role != "tool"]
-    need = need_of(question, " ".join(said))
-    is_short = len(terms(question)) <= FOLLOW_UP_TERMS
-    context = " ".join(text[:CONTEXT_CHARACTERS] for text in said) if is_short else ""
-    return Query(question, context, need, names_in(question))
 
 
 def _not_yet_sent(excerpts: Iterable[Excerpt], prompt: Prompt) -> Iterable[Excerpt]:

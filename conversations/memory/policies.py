@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from conversations.memory.layered import Layered
 from conversations.memory.policy import Policy, Situation
 from conversations.memory.prompt import Prompt, Turn
+from conversations.memory.quoting import in_place_of_old_turns
 from conversations.memory.windows import MessageWindow, TokenWindow, newest_turns, shortened
 
 CONTINUE = "Please continue from where you stopped."
@@ -31,7 +32,8 @@ def parse_policy(options: dict[str, Any]) -> Policy:
 def build(policy: Policy, situation: Situation) -> Prompt:
     """Continue means nothing without what it continues, so that is sent whatever the policy."""
     if situation.question != CONTINUE:
-        return policy.build(situation)
+        prompt = policy.build(situation)
+        return prompt if policy.quotes_files else in_place_of_old_turns(prompt, situation)
     history = iter(situation.history)
     needed = list(_back_to_the_question(history))
     prompt = policy.build(replace(situation, history=chain(needed, history)))

@@ -11,9 +11,13 @@ from pydantic.alias_generators import to_camel
 
 from conversations.llm.messages import ChatMessage, ToolSpec
 from conversations.memory.budget import TOKENS_PER_MESSAGE, Budget, NoRoom, QuestionTooLong
-from conversations.memory.need import Need
-from conversations.memory.notes import Excerpt, Fact, Summary
+from conversations.memory.need import Need, names_in, need_of
+from conversations.memory.notes import Excerpt, Fact, Quotation, Summary
 from conversations.memory.prompt import Prompt, Turn
+from conversations.memory.reading.words import terms
+
+FOLLOW_UP_TERMS = 3
+CONTEXT_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,18 @@ class Query:
     """What a short follow-up refers to."""
     need: Need = Need.HISTORY
     names: tuple[str, ...] = ()
+    turn: int = 0
+    by_meaning: bool = True
+    """Whether the embedder may be shown it."""
+
+    @classmethod
+    def of(cls, prompt: Prompt) -> "Query":
+        question, last_turn = prompt.question, prompt.turns[-1].sent if prompt.turns else []
+        said = [message.content for message in last_turn if message.role != "tool"]
+        need = need_of(question, " ".join(said))
+        is_short = len(terms(question)) <= FOLLOW_UP_TERMS
+        context = " ".join(text[:CONTEXT_CHARACTERS] for text in said) if is_short else ""
+        return cls(question, context, need, names_in(question))
 
 
 class Past:
@@ -53,6 +69,13 @@ class Past:
 
     def recall(self, query: Query, window_start: int | None) -> Iterable[Excerpt]:
         """Passages from outside the window, best first."""
+        return []
+
+    def query(self, prompt: Prompt) -> Query:
+        return Query.of(prompt)
+
+    def quotations(self, query: Query) -> Iterable[Quotation]:
+        """Passages of files, best first."""
         return []
 
     def read_ahead(self) -> list[list[int]]:
@@ -105,6 +128,8 @@ class Policy(BaseModel):
     )
 
     label: ClassVar[str]
+    quotes_files: ClassVar[bool] = False
+    """Otherwise their passages are added to what it builds."""
     policy: str
 
     @abstractmethod

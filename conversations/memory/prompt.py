@@ -6,11 +6,12 @@ from datetime import date
 from conversations.llm.messages import ChatMessage, Role, ToolSpec
 from conversations.memory import notes
 from conversations.memory.budget import Budget
-from conversations.memory.notes import Excerpt, Fact, Summary
+from conversations.memory.notes import Excerpt, Fact, Quotation, Summary
 from conversations.memory.sifting import is_a_look_up
 
 CUT_MARK = "\n[… shortened …]\n"
 FEATURE_NOTES = "open_work"  # The name that stored records have for this layer.
+DOCUMENTS = "documents"
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Prompt:
     """For a prompt that is sent ahead of its question, which would otherwise tell."""
     shares_tools: bool = True
     """Notes stay out of the system message, since templates put the tools after that."""
+    quotations: tuple[Quotation, ...] = ()
+    """Best first. They are not the user's words, so no tool or fact is filled from them."""
 
     @property
     def first_turn(self) -> int | None:
@@ -78,6 +81,7 @@ class Prompt:
             **_note("new_facts", "user", notes.listed(notes.NEW_FACTS, self.new_facts)),
             **_note(FEATURE_NOTES, "user", self.feature_notes),
             **_note("recall", "user", self._recalled()),
+            **_note(DOCUMENTS, "user", notes.from_files(self.quotations)),
             "question": [ChatMessage("user", self.question)],
             **({"rounds": list(self.rounds)} if self.rounds else {}),
         }

@@ -15,6 +15,7 @@ from conversations.memory.stored import past
 from conversations.memory.stored.past import rounds_of, turns_before
 from conversations.models import Fact, Message, Profile, PromptRecord, SystemPrompt
 from conversations.replies import lifecycle
+from conversations.replies.figures import sources
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ def store(
             "summary": [prompt.summary.id] if prompt.summary else [],
             "new_facts": [fact.id for fact in prompt.new_facts],
             "recall": [excerpt.id for excerpt in prompt.recall],
+            **_by_kind(prompt.quotations),
         },
         batches=notes.batches_of(prompt.recall),
         cuts={turn.number: turn.cut for turn in prompt.turns if turn.cut is not None},
@@ -53,6 +55,11 @@ def store(
     )
     record.save()
     return record
+
+
+def _by_kind(quotations: tuple[notes.Quotation, ...]) -> dict[str, list[int]]:
+    kinds = {each.kind for each in quotations}
+    return {kind: [each.id for each in quotations if each.kind == kind] for kind in kinds}
 
 
 def note(record: PromptRecord, **fields: object) -> None:
@@ -108,6 +115,7 @@ def read(record: PromptRecord) -> Reading:
         feature_notes=record.feature_notes,
         shares_tools=record.batches is not None,
         rounds=tuple(rounds_of(calls)),
+        quotations=tuple(sources.quotations(record)),
     )
     sent = record.window_messages + 1 + sum(map(len, record.sources.values()))
     shown = [*prompt.layers()["window"], *prompt.facts, *prompt.new_facts, *prompt.recall]
@@ -115,7 +123,7 @@ def read(record: PromptRecord) -> Reading:
         record,
         prompt,
         left_out=history.filter(turn__lt=record.first_turn).exclude(content="").count(),
-        since_deleted=sent - len(shown) - bool(question) - bool(summary),
+        since_deleted=sent - len(shown) - len(prompt.quotations) - bool(question) - bool(summary),
     )
 
 

@@ -6,11 +6,12 @@ from datetime import timedelta
 from django import template
 
 from conversations.memory import POLICIES
-from conversations.memory.prompt import FEATURE_NOTES
+from conversations.memory.prompt import DOCUMENTS, FEATURE_NOTES
 from conversations.models import PromptRecord
 
 register = template.Library()
 
+COLOURS = 10  # In receipt.css
 LABELS = {
     "system": "Instructions",
     "tools": "Tool definitions",
@@ -20,6 +21,7 @@ LABELS = {
     "new_facts": "Further facts",
     FEATURE_NOTES: "Open cards",
     "recall": "Recalled passages",
+    DOCUMENTS: "Passages of documents",
     "question": "Question",
     "rounds": "Tool calls and results",
 }
@@ -45,7 +47,7 @@ def budget_segments(record: PromptRecord) -> list[Segment]:
     held_back = record.reply_reserve + record.margin
     parts = [
         *(
-            (layer_label(name), tokens, f"layer-{index}")
+            (layer_label(name), tokens, f"layer-{index % COLOURS}")
             for index, name in enumerate(LABELS)
             if (tokens := record.layer_tokens.get(name)) is not None
         ),

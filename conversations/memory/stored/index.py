@@ -7,12 +7,14 @@ from itertools import pairwise
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from semantic_text_splitter import TextSplitter
 
 from conversations.inference import embedding
 from conversations.llm.errors import ModelError, Rejected
 from conversations.memory.notes import spelt
 from conversations.memory.reading.words import terms
+from conversations.memory.stored.embedded import Embedded
 from conversations.models import Assistant, Backoff, Conversation, Lease, Message, Passage, Profile
 from conversations.models.accounts import digest_of
 from conversations.models.memory import scope_of
@@ -151,37 +153,39 @@ def _store(messages: list[Message], passages: list[Passage]) -> bool:
     return bool(held)
 
 
-def _to_embed(model: str) -> list[int]:
-    """The newest few. Asked as ranges of the index, as "not equal" would read the whole table."""
-    embedders = Passage.objects.order_by("embedder").values_list("embedder", flat=True)
-    for others in (embedders.filter(embedder__lt=model), embedders.filter(embedder__gt=model)):
-        if (other := others.first()) is not None:
-            newest = Passage.objects.filter(embedder=other).order_by("-id")
-            return list(newest.values_list("pk", flat=True)[:PASSAGES_PER_CALL])
-    return []
+def _to_embed(model: str) -> QuerySet | None:
+    """A few passages of one table, as ids and texts. Those of messages come first."""
+    tables = [table._default_manager for table in Embedded.__subclasses__()]
+    for rows in [Passage.objects.texts("pk"), *(each.values_list("pk", "text") for each in tables)]:
+        # Asked as ranges of the index, as "not equal" would read the whole table.
+        embedders = rows.order_by("embedder").values_list("embedder", flat=True)
+        for others in (embedders.filter(embedder__lt=model), embedders.filter(embedder__gt=model)):
+            if (other := others.first()) is not None:
+                return rows.filter(embedder=other).order_by("-id")[:PASSAGES_PER_CALL]
+    return None
 
 
 def _embed_batch(model: str) -> bool:
-    texts = dict(Passage.objects.filter(pk__in=_to_embed(model)).texts("pk"))
-    if not texts:
+    if not (batch := _to_embed(model)):
         return False
+    table, texts = batch.model.objects.all(), dict(batch)
     try:
-        _embed(model, texts)
+        _embed(model, table, texts)
     except Rejected:
         # If this is refused too, the fault is the model's and not a passage's.
         embedding.embed(model, ["hello"], "passage", CALL_SECONDS)
         for pk, text in texts.items():
             try:
-                _embed(model, {pk: text})
+                _embed(model, table, {pk: text})
             except Rejected:
-                Passage.objects.filter(pk=pk).update(embedder=model, vector=None, sketch="")
+                table.filter(pk=pk).update(embedder=model, vector=None, sketch="")
     return True
 
 
-def _embed(model: str, texts: dict[int, str]) -> None:
+def _embed(model: str, table: QuerySet, texts: dict[int, str]) -> None:
     vectors = embedding.embed(model, list(texts.values()), "passage", CALL_SECONDS)
     with transaction.atomic():
         for pk, vector in zip(texts, vectors, strict=True):
-            Passage.objects.filter(pk=pk).update(
+            table.filter(pk=pk).update(
                 embedder=model, vector=embedding.packed(vector), sketch=embedding.sketch(vector)
             )

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, groupby
 from operator import attrgetter
 
 from conversations.llm.messages import ChatMessage
-from conversations.memory import Turn, notes
+from conversations.memory import Prompt, Turn, notes
 from conversations.memory.policy import Past, Query, Step
 from conversations.memory.stored.index import position
 from conversations.memory.stored.search import search
@@ -23,6 +24,7 @@ from conversations.models import (
 )
 from conversations.models.memory import FactQuerySet, scope_of
 from conversations.models.message import MessageQuerySet
+from conversations.seam import features
 
 TURNS_PER_QUERY = 32
 
@@ -106,6 +108,12 @@ class StoredPast(StoredSteps):
         )
         excluded = set(in_window.values_list("pk", flat=True))
         return excerpts(search(scope_of(self.conversation), query, excluded, self.by_meaning))
+
+    def query(self, prompt: Prompt) -> Query:
+        return replace(Query.of(prompt), turn=self.turn, by_meaning=self.by_meaning)
+
+    def quotations(self, query: Query) -> list[notes.Quotation]:
+        return [each for feature in features() for each in feature.recall(self.conversation, query)]
 
     def read_ahead(self) -> list[list[int]]:
         drafts = NextMessage.objects.filter(owner=self.conversation.owner_id, turn=self.turn)

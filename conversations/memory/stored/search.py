@@ -4,6 +4,7 @@ import logging
 import math
 from collections import defaultdict
 from heapq import nlargest
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from django.db import connection
@@ -20,7 +21,7 @@ from conversations.memory.reading.words import terms
 from conversations.memory.reranking import Match, reranked
 from conversations.memory.stored import postgres, sqlite
 from conversations.memory.stored.index import index_term
-from conversations.memory.stored.sqlite import Ids
+from conversations.memory.stored.sketches import Ids
 from conversations.models import Passage
 
 logger = logging.getLogger(__name__)
@@ -42,17 +43,20 @@ UNRELATED_COSINE = 0.2
 # Past this the reply goes ahead on words alone.
 EMBED_SECONDS = 4
 
+# For as long as a query lives, so that all who search for it share one call to the embedder.
+_vectors: WeakKeyDictionary[Query, embedding.Vectors | None] = WeakKeyDictionary()
+
 
 def search(scope: str, query: Query, excluded: set[int], by_meaning: bool = True) -> list[int]:
     """Passage ids, best first."""
     total = Passage.objects.filter(scope=scope).count()
     if total <= len(excluded):
         return []
-    weights = _weights(query)
+    weights = weights_of(query)
     holders = {term: candidates.holding(index_term(scope, term)) for term in weights}
-    rarity = {term: weights[term] * _rarity(len(ids), total) for term, ids in holders.items()}
+    rarity = {term: weights[term] * rarity_of(len(ids), total) for term, ids in holders.items()}
     cosines = _cosines(scope, query, excluded) if by_meaning else {}
-    words, meaning = shares(_by_words(holders, rarity, excluded)), shares(_by_meaning(cosines))
+    words, meaning = shares(by_words(holders, rarity, excluded)), shares(_by_meaning(cosines))
     scores = ranking.combined(words, meaning)
     places = {place.id: place for place in _with_neighbours(scores) if place.id not in excluded}
     shortlist = ranking.ranked(scores, places.values())[:RESULTS]
@@ -67,14 +71,14 @@ def search(scope: str, query: Query, excluded: set[int], by_meaning: bool = True
     return reranked(texts, matches, rarity, Need.HISTORY if is_named else query.need)
 
 
-def _weights(query: Query) -> dict[str, float]:
+def weights_of(query: Query) -> dict[str, float]:
     asked = terms(query.question)
     ends = asked[: QUESTION_TERMS // 2] + asked[-QUESTION_TERMS // 2 :]
     context = terms(query.context)[:CONTEXT_TERMS]
     return dict.fromkeys(context, CONTEXT_WEIGHT) | dict.fromkeys(ends, 1.0)
 
 
-def _by_words(holders: dict[str, Ids], rarity: dict[str, float], excluded: set[int]) -> Scores:
+def by_words(holders: dict[str, Ids], rarity: dict[str, float], excluded: set[int]) -> Scores:
     """A passage scores the rarity of each term that it shares with the query."""
     if not holders:
         return {}
@@ -94,20 +98,26 @@ def _terms_held(holders: dict[str, Ids], passages: list[int]) -> dict[int, list[
     return held
 
 
-def _rarity(holders: int, total: int) -> float:
+def rarity_of(holders: int, total: int) -> float:
     return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
+def vector_of(query: Query, model: str) -> embedding.Vectors | None:
+    """None while the embedder is down or slow."""
+    if query not in _vectors:
+        texts = [text[:QUESTION_CHARACTERS] for text in (query.question, query.context) if text]
+        try:
+            rows = embedding.embed(model, texts, "query", EMBED_SECONDS)
+            _vectors[query] = embedding.normalised(rows[0] + CONTEXT_WEIGHT * rows[1:].sum(axis=0))
+        except ModelError as error:
+            logger.warning("recall=words_only embedding failed=%s", error.code)
+            _vectors[query] = None
+    return _vectors.get(query)
+
+
 def _cosines(scope: str, query: Query, excluded: set[int]) -> Scores:
-    if not (model := embedding.embedder()):
+    if not (model := embedding.embedder()) or (vector := vector_of(query, model)) is None:
         return {}
-    texts = [text[:QUESTION_CHARACTERS] for text in (query.question, query.context) if text]
-    try:
-        vectors = embedding.embed(model, texts, "query", EMBED_SECONDS)
-    except ModelError as error:
-        logger.warning("recall=words_only embedding failed=%s", error.code)
-        return {}
-    vector = embedding.normalised(vectors[0] + CONTEXT_WEIGHT * vectors[1:].sum(axis=0))
     shortlist = set(candidates.near(scope, model, vector, SHORTLIST)) - excluded
     rows = dict(Passage.objects.filter(pk__in=shortlist).values_list("pk", "vector"))
     columns = {pk: bytes(row) for pk, row in rows.items() if row and len(row) == 2 * len(vector)}

@@ -4,11 +4,9 @@ from itertools import chain, repeat
 
 import numpy as np
 from django.db import connection
-from numpy.typing import NDArray
 
 from conversations.inference.embedding import Vectors, sketch
-
-Ids = NDArray[np.int64]
+from conversations.memory.stored.sketches import Ids, nearest
 
 MERGE_PAGES = 500
 
@@ -31,12 +29,7 @@ def near(scope: str, model: str, vector: Vectors, count: int) -> list[int]:
             [scope, model, len(wanted)],
         )
         listed, sketches = cursor.fetchone()
-    ids = _ids(listed)
-    if len(ids) > count:
-        differing = _bits(sketches).reshape(len(ids), -1) ^ _bits(wanted)
-        distances = np.bitwise_count(differing).sum(axis=1, dtype=np.uint16)
-        ids = ids[np.argpartition(distances, count)[:count]]
-    return list(ids.tolist())
+    return nearest(_ids(listed), sketches, wanted, count)
 
 
 def tidy() -> None:
@@ -53,7 +46,3 @@ def tidy() -> None:
 
 def _ids(listed: str | None) -> Ids:
     return np.fromstring(listed or "", np.int64, sep=",")
-
-
-def _bits(hexadecimal: str) -> NDArray[np.uint8]:
-    return np.frombuffer(bytes.fromhex(hexadecimal), np.uint8)

@@ -11,8 +11,10 @@ from uuid import UUID
 from django.db.models import Model
 
 from conversations.finance.figures import Kind
+from conversations.memory.notes import Quotation
 from conversations.models import Message, PromptRecord
 from conversations.replies.figures import evidence
+from conversations.replies.figures.citing import cited
 from conversations.replies.figures.matching import Known, Pointer, judge
 from conversations.replies.figures.mentions import (
     Mention,
@@ -22,23 +24,32 @@ from conversations.replies.figures.mentions import (
     topic_of,
     without_markup,
 )
-from conversations.replies.figures.sources import Source, by_kind
+from conversations.replies.figures.sources import Quoted, Source, by_kind, quotations
 
 MOST_JUDGED = 200
 
 
 def record(reply: Message, recalled: Sequence[int] = ()) -> None:
-    """Store each figure as its start, its end, its source and the card that it contradicts."""
+    """Store each figure as its start, its end, its source and the card that it contradicts.
+
+    A passage that the whole reply cites is stored as a figure of no length.
+    """
     reply.figure_sources = []
+    sent = PromptRecord.objects.filter(reply=reply).first()
+    quoted = list(quotations(sent)) if sent else []
+    linked = set()
     if said := mentions(reply.content):
-        sent = PromptRecord.objects.filter(reply=reply).first()
-        known = evidence.gather(reply, sent, recalled)
+        known = evidence.gather(reply, sent, recalled, quoted)
         for number, mention in enumerate(_as_answers(said, reply)):
             source, contradicts = judge(mention, known if number < MOST_JUDGED else [])
             place = [mention.figure.start, mention.figure.end]
             # Without a record no model was asked, so no figure is the model's own.
             if source or sent:
                 reply.figure_sources.append([*place, _stored(source), _stored(contradicts)])
+            if source:
+                linked.add(source.source)
+    for each in cited(reply.content, quoted, linked):
+        reply.figure_sources.append([0, 0, [each.kind, each.id, 0], None])
     Message.objects.filter(pk=reply.pk).update(figure_sources=reply.figure_sources)
 
 
@@ -78,6 +89,14 @@ class Citation:
     def address(self) -> str:
         return self.source.address(self.row)
 
+    @property
+    def passage(self) -> Quotation | None:
+        return self.source.quotation(self.row) if isinstance(self.source, Quoted) else None
+
+    @property
+    def file_id(self) -> UUID | None:
+        return self.source.file_id(self.row) if isinstance(self.source, Quoted) else None
+
 
 @dataclass(frozen=True)
 class CheckedFigure:
@@ -91,7 +110,7 @@ class CheckedFigure:
 
 
 def attach(messages: Iterable[Message], owner_id: int) -> None:
-    """Give each finished reply its `figures`, with at most one query for each kind of source."""
+    """Give each finished reply its `figures` and `citations`, with a query a kind of source."""
     replies = [m for m in messages if m.role == Message.Role.ASSISTANT and not m.is_unfinished]
     wanted = defaultdict(set)
     for reply in replies:
@@ -105,7 +124,10 @@ def attach(messages: Iterable[Message], owner_id: int) -> None:
         for row in source.standing(owner_id).filter(pk__in=wanted[kind])
     }
     for reply in replies:
-        reply.figures = _figures(reply, citations)
+        figures = _figures(reply, citations)
+        reply.figures = [figure for figure in figures if figure.end]
+        whole = [figure.source for figure in figures if figure.source and not figure.end]
+        reply.citations = whole  # type: ignore[attr-defined]
 
 
 def _figures(reply: Message, citations: dict[Pointer, Citation]) -> list[CheckedFigure]:

@@ -9,6 +9,7 @@ from operator import or_
 
 from django.db.models import Q
 
+from conversations.memory.notes import Quotation
 from conversations.models import Fact, Message, Passage, PromptRecord
 from conversations.models.memory import FactQuerySet
 from conversations.replies.figures import cues
@@ -23,7 +24,12 @@ MOST_FACTS = 100
 MOST_STATEMENTS = 400
 
 
-def gather(reply: Message, record: PromptRecord | None, passages: Sequence[int]) -> list[Known]:
+def gather(
+    reply: Message,
+    record: PromptRecord | None,
+    passages: Sequence[int],
+    quoted: Sequence[Quotation] = (),
+) -> list[Known]:
     """The best sources first. A card's inputs are last, as they came from one of the others."""
     stated = _stated(reply, record, passages)
     others = [known for source in by_kind().values() for known in source.known(reply, stated)]
@@ -31,7 +37,14 @@ def gather(reply: Message, record: PromptRecord | None, passages: Sequence[int])
         *(known for known in others if not known.is_input),
         *sorted(stated, key=lambda known: known.is_of_this_turn)[::-1],
         *(known for known in others if known.is_input),
+        *(known for quotation in quoted for known in _in_a_file(quotation)),
     ]
+
+
+def _in_a_file(quotation: Quotation) -> list[Known]:
+    """A file states its figures, in whatever mood and of whomever."""
+    source = Pointer(quotation.kind, quotation.id)
+    return [Known(replace(each, clause=None), source) for each in mentions(quotation.text)]
 
 
 def _stated(reply: Message, record: PromptRecord | None, passages: Sequence[int]) -> list[Known]:

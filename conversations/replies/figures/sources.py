@@ -1,7 +1,7 @@
 """What a figure can come from: a user's message, a fact, or a row of a feature."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 from uuid import UUID
@@ -9,7 +9,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from conversations.models import Fact, Message
+from conversations.memory.notes import Quotation
+from conversations.models import Fact, Message, PromptRecord
 from conversations.replies.figures.matching import Known
 from conversations.seam import features
 
@@ -45,6 +46,19 @@ class Source(ABC):
     def place(self, row: Any) -> tuple[UUID | None, int | None]:
         """Its conversation, and the message that it was said in or that shows it."""
         return row.conversation_id, None
+
+
+class Quoted(Source):
+    """The rows behind a feature's `recall`."""
+
+    @abstractmethod
+    def quotation(self, row: Any) -> Quotation: ...
+
+    @abstractmethod
+    def file_id(self, row: Any) -> UUID: ...
+
+    def text_of(self, row: Any) -> str:
+        return self.quotation(row).text
 
 
 class Messages(Source):
@@ -86,3 +100,11 @@ MESSAGES, FACTS = Messages(), Facts()
 def by_kind() -> dict[str, Source]:
     added = [source for feature in features() for source in feature.sources]
     return {source.kind: source for source in [MESSAGES, FACTS, *added]}
+
+
+def quotations(record: PromptRecord) -> Iterator[Quotation]:
+    """Those that were sent and still stand, best first."""
+    for kind, source in by_kind().items():
+        if isinstance(source, Quoted) and (ids := record.sources.get(kind)):
+            rows = source.standing(record.reply.conversation.owner_id).in_bulk(ids)
+            yield from (source.quotation(rows[pk]) for pk in ids if pk in rows)
