@@ -11,8 +11,9 @@ from .names import tidy_name
 from .vocabulary import Brand, Words, vocabulary, words_of
 
 UNKNOWN = "Unknown"
-LONG_NUMBER = re.compile(r"\d\d+")
-# A brand beside these is only where the fee was charged or the cash was drawn.
+GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=[#\d]\d\d+\b)")
+REFERENCE = re.compile(r"\b[a-z]*\d[a-z]*\d\w*", re.ASCII | re.IGNORECASE)
+# A brand after these is only where the fee was charged or the cash was drawn.
 OVER_BRANDS = {Category.FEES, Category.CASH}
 MAY_BE_TRANSFERS = {Category.OTHER, Category.DEBT, Category.SAVINGS, Category.INCOME}
 
@@ -69,7 +70,9 @@ class Wordings:
         self._read: dict[str, Wording] = {}
 
     def of(self, description: str) -> Wording:
-        text = LONG_NUMBER.sub("00", description[: Transaction.DESCRIPTION_LENGTH])
+        text = REFERENCE.sub(
+            "00", GLUED_NUMBER.sub(" ", description[: Transaction.DESCRIPTION_LENGTH])
+        )
         if text not in self._read:
             self._read[text] = _wording(text)
         return self._read[text]
@@ -79,26 +82,36 @@ def _wording(description: str) -> Wording:
     known, words = vocabulary(), words_of(description)
     found = set(known.cue_phrases.within(words))
     cues = tuple(name for name, phrases in known.cues.items() if found & phrases)
-    category = _category(words)
-    brands = (known.brands[phrase] for phrase in known.brand_phrases.within(words))
-    brand = next((brand for brand in brands if not brand.is_ambiguous), None)
-    if brand and category not in OVER_BRANDS:
+    if brand := _clear_brand(words):
         return Wording(brand.name, brand.category, True, cues)
     name = one_line(tidy_name(description), Transaction.MERCHANT_LENGTH) or UNKNOWN
-    brand = _leading_brand(words_of(name))
-    if brand and category in {Category.OTHER, Category.SHOPPING, brand.category}:
+    named = words_of(name)
+    category = _category(named) or _category(words) or Category.OTHER
+    if brand := _ambiguous_brand(named, category):
         return Wording(brand.name, brand.category, True, cues)
     return Wording(name, category, False, cues)
 
 
-def _category(words: Words) -> str:
+def _category(words: Words) -> str | None:
     known = vocabulary()
     found = known.goods_phrases.within(words)
-    best = min(found, key=lambda p: (-len(p), known.ranks[known.goods[p]]), default=None)
-    return known.goods[best] if best else Category.OTHER
+    best = min(found, key=lambda p: (-len(p), known.ranks[known.goods[p]]), default=())
+    return known.goods.get(best)
 
 
-def _leading_brand(name: Words) -> Brand | None:
-    """Followed by one word at most, such as a branch."""
+def _clear_brand(words: Words) -> Brand | None:
     known = vocabulary()
-    return known.brands.get(known.brand_phrases.at(name, 0)) if 0 < len(name) <= 2 else None
+    for phrase in known.brand_phrases.within(words):
+        if not (brand := known.brands[phrase]).is_ambiguous:
+            before = words[: words.index(phrase[0])]
+            return None if _category(before) in OVER_BRANDS else brand
+    return None
+
+
+def _ambiguous_brand(name: Words, category: str) -> Brand | None:
+    """It starts the name, and the rest agrees or is one word, such as a branch."""
+    known = vocabulary()
+    if not name or not (brand := known.brands.get(known.brand_phrases.at(name, 0))):
+        return None
+    says_little = len(name) <= 2 and category in {Category.OTHER, Category.SHOPPING}
+    return brand if says_little or category == brand.category else None

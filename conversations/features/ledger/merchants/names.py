@@ -10,7 +10,6 @@ MOST_WORDS = 5
 # A field ends at a wide gap or a mark. A digit's neighbour stays, as in a date.
 FIELD_END = re.compile(r"\s{2,}|\s[-–/]\s|[,;|\\\t\n*]|(?<!\d)[/:]|\.(?=(?i:com|co\.uk|net)\b)")
 NUMBER = re.compile(r"#|\d.*\d|^\d$|[xX]{4}")
-GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=[#\d]\d\d)")
 MARKS = " -.:_'\"()"
 
 
@@ -19,7 +18,7 @@ def tidy_name(description: str) -> str:
     before, star, after = description.partition("*")
     if star and words_of(before)[-1:] in vocabulary().processors and after.strip():
         description = after
-    fields = [field.split() for field in FIELD_END.split(GLUED_NUMBER.sub(" ", description))]
+    fields = [field.split() for field in FIELD_END.split(description)]
     for field in fields:
         if name := _name_in(field):
             return capwords(" ".join(name)).strip(MARKS)

@@ -5,6 +5,8 @@ from typing import Any
 
 from django import template
 from django.contrib.auth.models import User
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from conversations.finance.money import Money
 
@@ -24,6 +26,11 @@ def in_currency(amount: Decimal, currency: str) -> Money:
 @register.filter
 def unsigned(money: Money) -> Money:
     return Money(abs(money.amount), money.currency)
+
+
+@register.filter
+def prominent(money: Money) -> SafeString:
+    return format_html("<strong>{}<span> {}</span></strong>", bare(money), money.currency)
 
 
 @register.filter
@@ -51,8 +58,8 @@ def at_a_glance(user: User) -> dict[str, Any]:
 @register.inclusion_tag("ledger/money/slots.html#news")
 def plan_news(statement: Statement) -> dict[str, Any]:
     """For an import's outcome: the plans that this statement has something to say about."""
-    begun = list(statement.owner.plans.filter(start__lte=statement.last))
-    if not begun:
+    begun = statement.owner.plans.filter(start__lte=statement.last)
+    if not begun.exists():
         return {}
     followed = plans.followed(begun, Position(statement.owner_id, with_facts=False))
-    return {"plans": [each for each in followed if statement in each.statements and each.months]}
+    return {"plans": [each for each in followed if each.draws_on(statement)]}
