@@ -6,8 +6,8 @@ from decimal import Decimal
 import httpx
 import pytest
 
-from benchmarks.answers import advisor, plain, scoring
-from benchmarks.answers.cases import Case, Draft, load, path_of
+from benchmarks.answers import advisor, plain, scoring, statement
+from benchmarks.answers.cases import Case, Draft, Rows, load, path_of
 from benchmarks.answers.numerals import numbers_in
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.answers.proxy import Proxy
@@ -30,7 +30,7 @@ def is_right(case, outcome):
 def test_a_third_of_each_kind_is_unseen():
     tuning, unseen = (Counter(c.kind for c in load(path_of(n))) for n in ("tuning", "unseen"))
     assert tuning == unseen + unseen
-    assert unseen.total() == 40
+    assert unseen.total() == 70
 
 
 @pytest.mark.parametrize("name", ["tuning", "unseen"])
@@ -40,6 +40,8 @@ def test_every_case_can_be_got_right(name):
         figures |= {case.answer, case.draft.amount} - {None}
         assert figures <= numbers_in(case.words)
         assert case.kind != "sum" or bool(case.card) != case.asks
+        if case.rows and case.rows.measure != "nothing":
+            assert any(statement.right_answer(case.rows))
         if inputs := dict(case.card or {}):
             assert CALCULATORS[inputs.pop("kind")].model_validate(inputs).calculate().answer
 
@@ -131,6 +133,24 @@ def test_facts_are_judged_by_their_values(values, right, foreign):
     outcome = Outcome([], [("any", value) for value in values])
     assert is_right(case, outcome) == right
     assert len(scoring.foreign_facts(case, outcome)) == foreign
+
+
+@pytest.mark.parametrize(
+    ("reply", "right"),
+    [("In 2025 it was 2,900.00 USD.", True), ("1,450.00, or 2,900.00", False), ("None.", False)],
+)
+def test_the_first_amount_must_be_the_statements(reply, right):
+    case = Case(kind="ledger", name="", rows=Rows(of="Oakwood", during="2025-03..2025-04"))
+    assert is_right(case, ending_in(reply=reply, asked_the_ledger=True)) == right
+
+
+def test_advisors_way_uploads_the_statement_and_asks_it(model, db):
+    model.parameters = 1_700_000_000
+    rows = Rows(of="Starbucks", during="2025-10")
+    case = Case(kind="ledger", name="a", say=["Starbucks spending last month?"], rows=rows)
+    outcome = advisor.play(case, time.monotonic)
+    assert is_right(case, outcome)
+    assert not is_right(case.model_copy(update={"rows": None}), outcome)
 
 
 def test_a_sourced_figure_must_be_in_its_source_at_some_rounding():

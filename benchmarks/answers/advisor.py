@@ -1,20 +1,24 @@
 """A case as Advisor answers it, with this process doing the workers' jobs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
+from unittest.mock import patch
 
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
 from django.test import Client
 from django.utils import timezone
 
+from benchmarks.answers import statement
 from benchmarks.answers.cases import Case, Draft, acknowledged
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.sandbox import index_everything, user_with
 from conversations.accounts import access
 from conversations.features.expenses.models import Claim
 from conversations.memory.stored import chores, facts
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Message, Profile
 from conversations.replies import generation
 from conversations.services import chat, conversations
 
@@ -23,7 +27,8 @@ def play(case: Case, clock: Callable[[], float]) -> Outcome:
     user = _user_with_a_past(case)
     known = list(user.facts.current().values_list("subject", "value"))
     conversation = conversations.start(user, case.assistant)
-    turns = [_answer(conversation, text, clock) for text in case.say]
+    with _statement_of(user) if case.kind == "ledger" else nullcontext():
+        turns = [_answer(conversation, text, clock) for text in case.say]
     # Or the next case's chores would spend the model on them.
     Message.objects.update(read_for_facts=True)
     return Outcome(turns, known)
@@ -49,6 +54,17 @@ def _user_with_a_past(case: Case) -> User:
     return user
 
 
+@contextmanager
+def _statement_of(user: User) -> Iterator[None]:
+    """It is uploaded, and the user's calendar stands at a few days after its end."""
+    upload = {"file": ContentFile(statement.as_csv().encode(), "checking.csv"), "currency": "USD"}
+    response = _client(user).post("/api/advisor/statements", upload)
+    if response.status_code != 201:
+        raise SystemExit(f"The statement was refused: {response.text}")
+    with patch.object(Profile, "today", return_value=statement.TODAY):
+        yield
+
+
 def _answer(conversation: Conversation, text: str, clock: Callable[[], float]) -> Turn:
     cards_before, began = _cards(conversation), clock()
     reply = chat.send(conversation, text)
@@ -61,6 +77,7 @@ def _answer(conversation: Conversation, text: str, clock: Callable[[], float]) -
         failure="" if reply.status == Message.Status.DONE else reply.error_code or reply.status,
         question=" ".join(reply.tool_calls.values_list("question", flat=True)).strip(),
         cards=[card for pk, card in _cards(conversation).items() if card != cards_before.get(pk)],
+        asked_the_ledger=reply.tool_calls.filter(name="ask_ledger").exists(),
         draft=Draft.model_validate(claim, from_attributes=True),
         sourced=[
             (figure["text"], figure["source"]["quote"])
@@ -75,8 +92,12 @@ def _cards(conversation: Conversation) -> dict[int, dict[str, Any]]:
     return {card.pk: {"kind": card.kind, **card.inputs} for card in conversation.calculations.all()}
 
 
+def _client(user: User) -> Client:
+    token = access.create_token(user, "benchmark")
+    return Client(headers={"Authorization": f"Bearer {token}", "Host": "localhost"})
+
+
 def _figures(reply: Message) -> list[dict[str, Any]]:
-    token = access.create_token(reply.conversation.owner, "benchmark")
-    client = Client(headers={"Authorization": f"Bearer {token}", "Host": "localhost"})
+    client = _client(reply.conversation.owner)
     page = client.get(f"/api/advisor/sessions/{reply.conversation_id}/messages").json()
     return page["messages"][-1]["figures"]

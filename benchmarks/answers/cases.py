@@ -15,6 +15,7 @@ KINDS = {
     "claim": "Claims",
     "recall": "Recalled figures",
     "facts": "Facts",
+    "ledger": "Questions about statements",
 }
 ACKNOWLEDGEMENT = "Noted."
 
@@ -30,6 +31,15 @@ class Draft(Strict):
     category: str = ""
 
 
+class Rows(Strict):
+    """What to work out from the statement. A period is an ISO date or its start, or two with .."""
+
+    measure: str = "total"
+    of: str = ""
+    during: str = ""
+    against: str = ""
+
+
 class Case(Strict):
     kind: str
     name: str
@@ -37,6 +47,7 @@ class Case(Strict):
     say: list[str] = []
     card: dict[str, Any] | None = None
     draft: Draft = Draft()
+    rows: Rows | None = None
     asks: bool = False
     answer: Decimal | None = None
     keep: list[list[Decimal]] = []

@@ -14,6 +14,7 @@ class Turn:
     """What code asked for, in place of running a tool."""
     cards: list[dict[str, Any]] = field(default_factory=list)
     """The kind and inputs of those that it made or changed."""
+    asked_the_ledger: bool = False
     draft: Draft = field(default_factory=Draft)
     sourced: list[tuple[str, str]] = field(default_factory=list)
     """Each figure that is shown with a source, and what is quoted from that."""

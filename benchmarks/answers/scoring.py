@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from benchmarks.answers import statement
 from benchmarks.answers.cases import Case, Draft
 from benchmarks.answers.numerals import numbers_in, numerals
 from benchmarks.answers.outcome import Outcome, Turn
@@ -13,6 +14,7 @@ from benchmarks.answers.outcome import Outcome, Turn
 DEFAULTS = {"initial": 0, "monthly": 0, "saved": 0, "fund_months": 6, "promo_apr": 0, "minimum": 0}
 MONTHS_IN = {"years": Decimal(12), "promo_months": Decimal(1) / 12, "fund_months": Decimal(1) / 12}
 QUESTION = re.compile(r"[?？؟]|\b(tell me|let me know|please (provide|give|share|specify))\b", re.I)
+AMOUNT = re.compile(r"\d[\d,]*\.\d\d")
 NO_LONGER = re.compile(r"\b(from|was|were|used to be|previously|not|instead of)\W*$", re.I)
 
 
@@ -21,6 +23,8 @@ def fault(case: Case, outcome: Outcome, today: date) -> str:
     if case.kind == "facts":
         return _facts_fault(case, outcome.facts)
     last = outcome.turns[-1]
+    if case.kind == "ledger":
+        return _ledger_fault(case, last)
     if case.kind == "recall":
         return "" if _answers(case, last.reply) else f"got {_said(last)}; wanted {case.answer}"
     if case.kind == "claim" and not _is_draft(last.draft, case.draft, today):
@@ -142,6 +146,19 @@ def _answers(case: Case, reply: str) -> bool:
         if readings & {*case.traps, *case.outdated} and not NO_LONGER.search(before):
             return False
     return False
+
+
+def _ledger_fault(case: Case, turn: Turn) -> str:
+    """The first amount must be the answer, and a question that has none must get no amount."""
+    if not case.rows:
+        is_left = turn.reply and not (turn.asked_the_ledger or turn.failure)
+        return "" if is_left else f"got {_said(turn)}; wanted the model's own reply"
+    amount, words = statement.right_answer(case.rows)
+    first = next((numbers_in(text) for text in AMOUNT.findall(turn.reply)), set())
+    is_right = (amount in first if amount else not first or words) and turn.asked_the_ledger
+    if is_right and all(word.lower() in turn.reply.lower() for word in words):
+        return ""
+    return f"got {_said(turn)}; wanted {' and '.join(filter(None, [str(amount or ''), *words]))}"
 
 
 def _facts_fault(case: Case, facts: list[tuple[str, str]]) -> str:

@@ -163,6 +163,7 @@ class ToolUse:
         self.rounds: list[list[ToolCall]] = []
         self.preface = ""
         self.is_over = False
+        self.is_answered = False
 
     @property
     def calls(self) -> list[ToolCall]:
@@ -180,6 +181,8 @@ class ToolUse:
             for proposal in propose(self.reply, self.words)
             if proposal.name in tools
         ]
+        if whole := [proposal for proposal in proposals if proposal.is_whole_answer]:
+            proposals, self.is_answered = whole, True
         if proposals:
             self.rounds.append(carry_out(self.reply, 0, proposals, situation))
             self.preface = proposals[0].preface
@@ -193,7 +196,8 @@ class ToolUse:
 
     def report(self) -> str:
         """Code's whole reply to its own calls, unless the user also wants advice."""
-        if self.words.wants_talk and not any(call.question for call in self.calls):
+        is_settled = self.is_answered or any(call.question for call in self.calls)
+        if self.words.wants_talk and not is_settled:
             return ""
         reports = [report_of(self._context(call)) for call in self.calls]
         return "\n\n".join(reports) if all(reports) else ""

@@ -44,6 +44,8 @@ class Proposal:
     """Which of the user's figures went where."""
     preface: str = ""
     """What the reply begins with."""
+    is_whole_answer: bool = False
+    """Its report leaves nothing for another tool or a small model to add, even to a "why"."""
 
     @classmethod
     def of(cls, name: str, arguments: dict[str, Any], **others: Any) -> Self:

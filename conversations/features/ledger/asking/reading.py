@@ -1,0 +1,185 @@
+"""Reading a message as a question about the ledger. No word is passed over unless it is listed."""
+
+import re
+from functools import cached_property
+from typing import Any, get_args
+
+from conversations.finance.spelling import Unclear
+from conversations.intent.cues import Cue, count_words, folded
+
+from .periods import NUMBERS, Calendar
+from .question import CUES, MOST_LISTED, MOST_SUBJECTS, OF_REGULAR_PAYMENTS, Ask, Question
+from .wording import Wording
+
+WORD = re.compile(r"\w+(?:['’&.-]\w+)*|,")
+NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
+LIMIT = re.compile(
+    rf"(?:(?<=top )|(?<=last )|(?=\w+ (?:biggest|largest|most)))\b(\d\d?|{'|'.join(NUMBERS)})\b"
+)
+AMOUNT = re.compile(r"[$€£¥₹%]|\d[.,]\d|\b(?:over|under|above|below|than|spend|spent|paid|pay) +\d")
+THRESHOLD = re.compile(r"\b(?:over|under|above|below|than) +\W?\d")
+# Where a question has the words of several, the first of these is meant.
+ASKS = "price_rises net months compare count merchants categories recurring largest latest average"
+BEYOND = (
+    "I can narrow your statements by category, merchant and dates, but not in that way. "
+    "Ask for a breakdown or for the largest payments, or open a figure to see its rows."
+)
+WHICH = "Which category or merchant do you mean?"
+
+
+class Reading:
+    """May raise `Unclear`, with what to ask the user."""
+
+    def __init__(self, wording: Wording, calendar: Calendar, previous: Question | None) -> None:
+        self.wording, self.calendar = wording, calendar
+        self.periods, rest = calendar.periods_in(folded(wording.text))
+        limit = LIMIT.search(rest)
+        self.limit = _number(limit[1]) if limit else 0
+        self.rest = LIMIT.sub(lambda match: " " * len(match[0]), rest)
+        found = CUES.found_in(self.rest, "verb", "ask", "per", "category", "plain")
+        names = [name.span() for name in NAME.finditer(wording.text)]
+        self.found = [cue for cue in found if not self._is_in_a_name(cue, names, found)]
+        self.cues = {cue.name for cue in self.found} & wording.cues
+        self.previous = previous if previous and self._follows() else None
+
+    @property
+    def has_amounts(self) -> bool:
+        """Then it is a sum for a calculator, or something to remember."""
+        return bool(AMOUNT.search(self.rest)) and not THRESHOLD.search(self.rest)
+
+    @property
+    def is_of_the_past(self) -> bool:
+        return bool(self.cues & {"spent", "earned"})
+
+    @property
+    def is_of_income(self) -> bool:
+        parts = CUES.names_in(" ".join(self.about), "part")
+        return bool(self.cues & {"earned", "earning"}) or "income" in parts
+
+    def questions(self) -> list[Question]:
+        if "beyond" in self.wording.mood or THRESHOLD.search(self.rest):
+            raise Unclear(BEYOND)
+        if len(self.about) > MOST_SUBJECTS or len(self.periods) > MOST_SUBJECTS:
+            raise Unclear(f"Ask about up to {MOST_SUBJECTS} things or periods at a time.")
+        if not (self.about or self.previous) and re.search(
+            r"\b(there|on (it|that))\W*$", self.rest
+        ):
+            raise Unclear(WHICH)
+        fields = (
+            self.previous.model_dump(exclude_defaults=True) if self.previous else {}
+        ) | self._stated()
+        if fields.get("ask") == "compare":
+            return [Question.model_validate(fields | self._compared())]
+        dated = [fields | period._asdict() for period in self.periods]
+        return [Question.model_validate(each) for each in dated or [fields]]
+
+    @cached_property
+    def about(self) -> list[str]:
+        """Categories, and all that no list accounts for."""
+        subjects: list[list[str]] = [[]]
+        units = []
+        for word in WORD.finditer(self.rest):
+            cue = next((c.name for c in self.found if c.start <= word.start() < c.end), "")
+            if cue == "joint" or word[0] in (",", "vs", "versus", "than"):
+                subjects.append([])
+            elif not cue or cue in CUES.table("category"):
+                subjects[-1].append(self.wording.text[word.start() : word.end()][:30])
+            elif cue == "unit":
+                units.append(word[0])
+        return [" ".join(words)[:100] for words in subjects if words] or units
+
+    @cached_property
+    def ask(self) -> Ask | None:
+        cues, has_period = set(self.cues), bool(self.periods)
+        if len(self.periods) > 1 and "price_rises" in cues:
+            return "compare"
+        if "subscriptions" in cues and not cues & {"price_rises", "recurring", "compare"}:
+            is_a_sum = cues & {"total", "spent", "spending"} and has_period
+            if not is_a_sum and len(self.about) == 1 and count_words(self.about[0]) == 1:
+                return "subscriptions"
+        if "price_rises" in cues and (cues & {"spent", "spending"}) and "subscriptions" not in cues:
+            is_of_charges = "recurring" in cues or re.search("bill|charge|payment", self.rest)
+            return "price_rises" if is_of_charges else "compare"
+        if len(self.about) > 1 and len(self.periods) < 2:
+            cues.discard("compare")  # Of two things, whose totals are shown side by side.
+        if "largest" in cues and re.search(r"\bspen\w+ (?:the )?most\b", self.rest):
+            cues.add("categories")
+        if re.search(r"^\W*(?:and |but )?why\b", self.rest) and "price_rises" not in cues:
+            cues.add("compare")
+        if cues & CUES.table("per").keys():
+            cues.add("average")
+        if ("paying" in cues or re.search("much does .* cost", self.rest)) and not has_period:
+            cues.add("average" if "average" in cues or not self.about else "latest")
+        if (
+            re.search(r"much (?:do|am|are) (?:i|we) (?:spend|earn|mak)|what do i spend", self.rest)
+            and not has_period
+        ):
+            cues.add("average")
+        asks = {name: name for name in get_args(Ask)}
+        return next((asks[name] for name in [*ASKS.split(), "total"] if name in cues), None)
+
+    def _stated(self) -> dict[str, Any]:
+        stated: dict[str, Any] = {
+            "ask": self.ask,
+            "about": self.about,
+            "limit": min(self.limit, MOST_LISTED),
+            "per": next((per for per in CUES.table("per") if per in self.cues), None),
+        }
+        stated = {name: value for name, value in stated.items() if value}
+        if self.is_of_income:
+            stated["flow"] = "income"
+        elif self.cues & {"spent", "spending"} or self.about:
+            stated["flow"] = "spending"
+        changes_flow = (
+            self.previous and stated.get("flow", self.previous.flow) != self.previous.flow
+        )
+        if changes_flow or self.ask == "net" or re.search("overall|everything", self.rest):
+            stated["about"] = self.about
+        before = self.previous.ask if self.previous else None
+        if self.about and before in ("net", "categories", "subscriptions", "recurring"):
+            stated.setdefault("ask", "total")
+        if before in OF_REGULAR_PAYMENTS and self.ask in ("largest", "count") and not self.about:
+            del stated["ask"]
+        return stated
+
+    def _compared(self) -> dict[str, Any]:
+        """A period that is missing is the one just asked about, or else the one before."""
+        periods, earlier = list(self.periods), self.previous and self.previous.period
+        if len(periods) > 2:
+            raise Unclear("I can compare two periods at a time. Which two?")
+        if len(periods) == 1 and self._names_only_the_other():
+            this = self.calendar.today
+            current = earlier or (periods[0].shifted(1) if periods[0].last < this else None)
+            periods = [current, *periods] if current else periods
+        if not periods:
+            return {}
+        other = periods[1] if len(periods) > 1 else periods[0].shifted(-1)
+        return periods[0]._asdict() | {"other_first": other.first, "other_last": other.last}
+
+    def _names_only_the_other(self) -> bool:
+        return bool(
+            re.search(r"\b(?:than|to|with|vs|versus|against)(?: in| i did)? {3}", self.rest)
+        )
+
+    def _follows(self) -> bool:
+        """Whether it leaves the rest to the question before."""
+        if re.search(r"\b(?:there|them|that|those|it)\b", self.rest) and not self.about:
+            return bool(self.cues or self.periods)
+        if self.is_of_the_past or (self.periods and self.cues):
+            return bool(re.match("and |what about |how about ", self.rest))
+        if not self.wording.is_terse or ("subscriptions" in self.cues and self.wording.is_own):
+            return False
+        is_why = self.rest.strip(" ?") == "why" and not self.periods
+        return bool(self.periods or self.about or self.cues or is_why)
+
+    def _is_in_a_name(self, cue: Cue, names: list[tuple[int, int]], found: list[Cue]) -> bool:
+        """As "Buy" is in "Best Buy"."""
+        for start, end in names:
+            if start <= cue.start and cue.end <= end:
+                words = WORD.finditer(self.rest, start, end)
+                return any(all(not c.start <= w.start() < c.end for c in found) for w in words)
+        return False
+
+
+def _number(text: str) -> int:
+    return NUMBERS.index(text) + 1 if text in NUMBERS else int(text)

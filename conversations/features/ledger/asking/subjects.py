@@ -1,0 +1,93 @@
+"""Which rows a question's words stand for."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from conversations.intent.cues import folded
+
+from ..categories import Category
+from ..selection import Selection
+from .question import CUES
+
+DESCRIPTIONS_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str = ""
+    phrase: str = ""
+    """As it follows an amount, with a space ahead of it."""
+    selection: Selection = field(default_factory=Selection)
+    is_found: bool = True
+    """If not, the selection is of the category that it might be in, if there is one."""
+
+
+@dataclass
+class Subjects:
+    owner_id: int
+
+    def named(self, phrases: list[str]) -> list[Subject]:
+        subjects = [subject for phrase in phrases for subject in self._named(phrase)]
+        distinct = {each.selection if each.is_found else each.name: each for each in subjects}
+        return list(distinct.values()) or [Subject()]
+
+    def are_found(self, phrases: list[str]) -> bool:
+        return all(subject.is_found for subject in self.named(phrases))
+
+    def _named(self, phrase: str) -> list[Subject]:
+        cues = CUES.found_in(phrase.replace("_", " "), "category")
+        rest = "".join(
+            " " if any(cue.start <= at < cue.end for cue in cues) else letter
+            for at, letter in enumerate(phrase)
+        ).strip()
+        if not rest:
+            return [_category(Category(name)) for cue in cues for name in cue.name.split()]
+        # A merchant is narrower than its category, so "coffee at Costa" is all that Costa took.
+        is_a_kind = bool(cues and CUES.names_in(rest, "part"))
+        for words in dict.fromkeys([phrase] if is_a_kind else [phrase, rest]):
+            if subject := self._merchant(words) or self._mention(words):
+                return [subject]
+        wider = [cue.name for cue in [*cues, *CUES.found_in(rest, "part")] if " " not in cue.name]
+        selection = Selection(category=Category(wider[0]) if wider else None)
+        return [Subject(phrase, f" on “{phrase}”", selection, is_found=False)]
+
+    @cached_property
+    def _merchants(self) -> list[str]:
+        rows = Selection().rows(self.owner_id).order_by()
+        return list(rows.values_list("merchant", flat=True).distinct())
+
+    def _merchant(self, words: str) -> Subject | None:
+        pattern = _pattern(words)
+        found = {name: match for name in self._merchants if (match := pattern.search(_plain(name)))}
+        if len(found) == 1:
+            [name] = found
+            return Subject(name, f" at {name}", Selection(merchant=name))
+        spellings = (name[match.start() : match.end("stem")] for name, match in found.items())
+        return _containing(min(spellings, key=len)) if found else None
+
+    def _mention(self, words: str) -> Subject | None:
+        """Only as whole words: "gas" is not in "Las Vegas"."""
+        subject, pattern = _containing(words), _pattern(words)
+        texts = subject.selection.rows(self.owner_id).order_by().values_list("description")
+        is_a_word = any(pattern.search(_plain(text)) for [text] in texts[:DESCRIPTIONS_TRIED])
+        return subject if is_a_word else None
+
+
+def _category(category: Category) -> Subject:
+    return Subject(category.label, f" on {category.label.lower()}", Selection(category=category))
+
+
+def _containing(text: str) -> Subject:
+    return Subject(f"“{text}”", f" on “{text}”", Selection(q=text))
+
+
+def _plain(text: str) -> str:
+    return text.lower() if text.isascii() else folded(text)
+
+
+def _pattern(words: str) -> re.Pattern[str]:
+    """Whatever the spaces, punctuation and plural, so that "mcdonalds" is "McDonald's"."""
+    letters = re.sub(r"\W|(?<=\w{3})'?s$", "", folded(words))
+    stem = r"(?:\W*| (?:a|and|the|of) )".join(letters) or re.escape(words)
+    return re.compile(rf"(?<![a-z])(?P<stem>{stem})(?:'?s)?(?![a-z])")

@@ -1,0 +1,137 @@
+import pytest
+
+from conversations.models import Fact
+from conversations.services import conversations
+from tests.features.ledger.conftest import store
+from tests.support.scripted import Say, calling
+
+COFFEE = "How much did I spend on coffee in March?"
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        (COFFEE, "You spent 9.00 USD on coffee in March 2025, in 2 transactions."),
+        ("food spending in March?", "Together you spent 69.25 USD in March 2025."),
+        ("How much did I earn in April?", "You received 3,000.00 USD in April 2025"),
+        ("How much did I save in March?", "You had 1,450.75 USD left over"),
+        ("What's my average monthly grocery spend?", "53.42 USD a month"),
+        ("How many times did I go to starbucks?", "3 transactions at Starbucks"),
+        ("When did I last pay Safeway?", "20.00 USD to Safeway on 31 May 2025"),
+        ("Where did my money go in May?", "The most was 1,450.00 USD on housing"),
+        ("Which month was the most expensive?", "in May 2025: 2,370.00 USD"),
+        ("Why was May dearer than April?", "834.75 USD more in May 2025 than in April 2025"),
+        ("Why was May dearer than April?", "- 900.00 USD more on travel, led by Marriott"),
+        ("What did I spend on coffee in May?", "I found no spending on coffee in May 2025."),
+        ("What did I spend in January?", "do not cover January 2025. They cover March 2025 to May"),
+        ("What did I spend this year?", "cover only part of that time: March 2025 to May 2025."),
+    ],
+)
+def test_code_answers_without_the_model(ledger, say, model, question, wanted):
+    reply = say(question)
+    assert wanted in reply.content
+    assert [call.name for call in reply.tool_calls.all()] == ["ask_ledger"]
+
+
+@pytest.mark.parametrize(
+    "narrowing", ["on llamas", "on coffee with Sam", "excluding rent", "at weekends", "over $50"]
+)
+def test_a_word_that_is_not_understood_never_gives_a_wider_total(ledger, say, narrowing):
+    reply = say(f"How much did I spend {narrowing} in March?")
+    assert reply.tool_calls.exists()
+    assert "You spent" not in reply.content
+
+
+def test_a_word_matches_only_whole_and_else_its_category_is_listed(ledger, say):
+    reply = say("How much did I spend on gas?").content
+    assert "no transaction that mentions “gas”" in reply
+    assert "30.00 USD with Shell" in reply
+    assert "900" not in reply
+
+
+def test_follow_ups_keep_what_they_do_not_change(ledger, say):
+    say(COFFEE)
+    assert "5.25 USD on coffee in April 2025" in say("and in April?").content
+    assert "80.00 USD on groceries in April 2025" in say("what about groceries?").content
+    assert "19.75 USD more on groceries in April 2025 than in March" in say("why?").content
+    assert not say("thanks!", "Welcome.").tool_calls.exists()
+
+
+def test_subscriptions_and_their_rises(add_rows, say):
+    prices = ["15.49"] * 3 + ["17.99"] * 2
+    add_rows(*((f"2025-0{n}-06", f"-{price}", "NETFLIX.COM") for n, price in enumerate(prices, 1)))
+    assert "1 subscription, costing 17.99 USD a month" in say("My subscriptions?").content
+    assert "up from 15.49 USD on 6 April 2025" in say("Has Netflix gone up?").content
+
+
+def test_currencies_are_never_added(ledger, add_rows, say):
+    add_rows(("2025-03-05", "-3", "STARBUCKS PARIS"), account="Euro", currency="EUR")
+    reply = say(COFFEE).content
+    assert "3.00 EUR" in reply
+    assert "9.00 USD" in reply
+    assert "12.00" not in reply
+
+
+def test_a_month_without_a_statement_is_named_and_left_out_of_an_average(add_rows, say):
+    add_rows(("2025-01-01", "-10", "SAFEWAY"), ("2025-01-31", "-10", "SAFEWAY"))
+    add_rows(("2025-03-01", "-20", "SAFEWAY"), ("2025-03-31", "-20", "SAFEWAY"))
+    reply = say("What do I spend on groceries a month?").content
+    assert "30.00 USD a month" in reply
+    assert "January 2025, and March 2025" in reply
+
+
+def test_another_users_rows_are_not_counted(ledger, outsider, say):
+    store(outsider, ("2025-03-05", "-77", "STARBUCKS 123"), ("2025-03-06", "-5", "ZANZIBAR"))
+    assert "9.00 USD" in say(COFFEE).content
+    assert "no transaction that mentions" in say("What did I spend at Zanzibar?").content
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I spend 300 on food",
+        "I spent too much on coffee in March",
+        "What is my rent?",
+        "How much should I spend on groceries?",
+        "How do I cancel a subscription?",
+        "How much does a coffee cost in Paris?",
+        "What's the payment on a 9,000 loan at 6% over 3 years?",
+        "What is the difference between a stock and a bond?",
+        "When are taxes due?",
+        "What is the best travel insurance?",
+        "How much is my car payment?",
+        "What happened in 2008?",
+        "How do I save more?",
+        "Why is insurance so expensive?",
+        "hello",
+    ],
+)
+def test_other_messages_are_left_alone(ledger, say, message):
+    assert not say(message, "Well.").tool_calls.filter(name="ask_ledger").exists()
+
+
+def test_without_statements_a_clear_question_points_to_the_upload(say):
+    assert "Attach one here" in say(COFFEE).content
+
+
+def test_without_statements_what_the_user_told_is_left_to_memory(say):
+    say("I spent $45 on coffee in March.", "Noted.")
+    assert not say(COFFEE, "45.").tool_calls.exists()
+
+
+def test_a_small_model_gets_the_result_when_advice_is_wanted_too(ledger, say, model):
+    assert say(f"{COFFEE} Is that too much?", "Not at all.").content == "Not at all."
+    assert "9.00 USD" in str(model.last_prompt())
+
+
+def test_a_larger_model_may_make_its_own_call(ledger, ask, conversation, model):
+    model.capabilities.append("tools")
+    call = calling("ask_ledger", about=["coffee"], first="2025-03-01", last="2025-03-31")
+    reply = ask(conversation, "Was habe ich im März für Kaffee ausgegeben?", Say([call]), "9 USD.")
+    assert "9.00 USD on coffee" in reply.tool_calls.get().result
+
+
+def test_a_question_is_no_fact_and_a_temporary_chat_may_ask(ledger, say, ask, user):
+    assert say("What did I pay in rent in the last 90 days?").tool_calls.exists()
+    assert not Fact.objects.exists()
+    assert "9.00 USD" in ask(conversations.start(user, temporary=True), COFFEE).content
