@@ -152,7 +152,53 @@ TWO_LINE_HEADER = """
     Number     Date       Amount
     1001       3/14        50.00
 """
+SUMMARY_BELOW = """
+    Harbour Bank statement      1 Nov 2024 - 30 Apr 2025
+
+    Date     Transaction                   Debit       Credit         Balance
+    01 Nov 2024 OPENING BALANCE                                    $100.00 CR
+    03 Nov   GROCER SYDNEY
+             Value Date: 01/11/2024        50.00                    $50.00 CR
+    15 Apr   Salary                                 $1,000.00    $1,050.00 CR
+    30 Apr 2025 CLOSING BALANCE                                  $1,050.00 CR
+
+      Opening balance     Total debits     Total credits      Closing balance
+           $100.00 CR           $50.00         $1,000.00         $1,050.00 CR
+"""
+SECOND_DATE_BELOW = """
+    Girokonto Kontoauszug Januar 2025
+    Alter Saldo      100,00 Euro
+    Neuer Saldo       70,00 Euro
+
+    Buchung       Verwendungszweck          Betrag (EUR)
+    Valuta
+    13.01.2025    Supermarkt                      -10,00
+    14.01.2025    Karte 1234
+                  Filiale 7
+    15.01.2025    Dauerauftrag                    -20,00
+    15.01.2025
+"""
+RUNNING_TEXT = """
+    Savings statement, 1 March 2025 to 31 March 2025
+    Date Description Amount Balance
+    01/03/2025 Coffee shop -4.00 96.00
+    02/03/2025 Salary from the company 900.00 996.00
+    03/03/2025 Rent -500.00 496.00
+"""
 LAYOUTS = {
+    SUMMARY_BELOW: [
+        "2024-11-03 -50.00 USD GROCER SYDNEY Value Date: 01/11/2024",
+        "2025-04-15 1000.00 USD Salary",
+    ],
+    SECOND_DATE_BELOW: [
+        "2025-01-13 -10.00 EUR Supermarkt Karte 1234 Filiale 7",
+        "2025-01-15 -20.00 EUR Dauerauftrag",
+    ],
+    RUNNING_TEXT: [
+        "2025-03-01 -4.00 USD Coffee shop",
+        "2025-03-02 900.00 USD Salary from the company",
+        "2025-03-03 -500.00 USD Rent",
+    ],
     CHECKING: [
         "2024-12-20 2500.00 USD Acme Payroll PPD ID: 123456",
         "2024-12-23 -100.00 USD 1041",
@@ -291,6 +337,23 @@ def test_two_accounts_in_one_file_are_kept_apart():
 
     assert [row.account for row in reading.rows] == ["000123456789"] * 5 + ["987654"] * 3
     assert reading.reconciliation.agrees
+
+
+def test_tables_after_the_closing_balance_is_reached_are_listed():
+    reading = read(printed(TWO_LINE_HEADER), currency="USD")
+
+    assert [skipped.text for skipped in reading.skipped] == ["1001 3/14 50.00"]
+
+
+def test_a_card_that_is_not_named_as_one_asks_for_its_sign():
+    picture = CARD.replace("Minimum Payment", "Least").replace("Credit Limit", "Ceiling")
+    picture = "\n".join(line for line in picture.splitlines() if "Other Credits" not in line)
+
+    with pytest.raises(Undecided) as raised:
+        read(printed(picture), currency="USD")
+
+    assert raised.value.needs == ["sign"]
+    assert shown(read(printed(picture), currency="USD", sign="positive")) == LAYOUTS[CARD]
 
 
 def test_a_missing_row_is_told():

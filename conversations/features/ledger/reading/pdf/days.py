@@ -38,11 +38,14 @@ def days_of(
     others = [text for _, found in written for text in found]
     cells = [entry.day for entry in entries]
     if all(map(is_date, cells)):
-        return read_dates(cells, answer, others)
+        days = read_dates(cells, answer, others)
+        if days is not None or not written:
+            return days
     ranked = {}
     orders: tuple[DateOrder, ...] = ("DMY", "MDY")
     for order in orders:
-        periods = _periods(written, order) or {0: _period_by_year(heading)}
+        periods = _periods(written, order) or _periods(written, "MDY" if order == "DMY" else "DMY")
+        periods = periods or {0: _period_by_year(heading)}
         own = [
             periods[max((p for p in periods if p <= e.line.page), default=min(periods))]
             for e in entries

@@ -8,8 +8,10 @@ from itertools import chain, islice, pairwise
 from conversations.features.ledger.reading.parts import NO_DATE, Part, described, reading_of
 from conversations.features.ledger.reading.pdf import signs, stated
 from conversations.features.ledger.reading.pdf.days import days_of
-from conversations.features.ledger.reading.pdf.entries import Account, Entry, Walk
+from conversations.features.ledger.reading.pdf.entries import Account, Entry
+from conversations.features.ledger.reading.pdf.fields import in_columns
 from conversations.features.ledger.reading.pdf.lines import Line, lines_of
+from conversations.features.ledger.reading.pdf.walk import Walk
 from conversations.features.ledger.reading.question import layout_of, question
 from conversations.features.ledger.reading.statement import Answers, Reading, Row, Skipped
 from conversations.files import opening
@@ -28,7 +30,12 @@ FIRST_LINES = 400
 
 def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
     with opening.pdf(data) as document:
-        lines = _if_statement(lines_of(document))
+        unread = lines_of(document)
+        if not (lines := list(islice(unread, FIRST_LINES))):
+            raise Unreadable(opening.SCANNED)
+        if not _is_statement(in_columns(lines)):
+            raise WrongKind(NO_STATEMENT)
+        lines = in_columns([*lines, *unread])
     if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
         raise Unreadable(opening.DAMAGED)
     walk = Walk(lines)
@@ -60,26 +67,26 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
     return reading_of(parts, skipped, layout)
 
 
-def _if_statement(lines: Iterator[Line]) -> list[Line]:
-    """It has entries, and either is titled a statement or has balances that they agree with."""
-    if not (first := list(islice(lines, FIRST_LINES))):
-        raise Unreadable(opening.SCANNED)
-    walk = Walk(first)
-    accounts = [account for account in walk.accounts if account.entries]
-    if not accounts:
-        raise WrongKind(NO_STATEMENT)
-    heading = _heading(first, walk)
-    titled = stated.is_statement(line for line in heading if line.page == first[0].page)
-    is_card = stated.is_card(_first_page(heading))
+def _is_statement(lines: Sequence[Line]) -> bool:
+    """Invoices, receipts and contracts have dates and amounts too."""
+    walk = Walk(lines)
+    if not (accounts := [account for account in walk.accounts if account.entries]):
+        return False
+    heading = _first_page(_heading(lines, walk))
+    titled, is_card = stated.is_statement(heading), stated.is_card(heading)
     is_proven = any(signs.proven(account, is_card) for account in accounts)
-    has_balance = any(account.opening or account.closing for account in accounts)
     if titled is False:
-        is_statement = is_card and has_balance
-    else:
-        is_statement = is_proven or (bool(walk.names) and bool(titled or has_balance))
-    if not is_statement:
-        raise WrongKind(NO_STATEMENT)
-    return [*first, *lines]
+        return is_card and is_proven
+    entries = [entry for account in accounts for entry in account.entries]
+    days = len({entry.day for entry in entries})
+    has_spending = any(
+        role == "debit" or figure.minus or figure.direction
+        for entry in entries
+        for role, figure in entry.figures.items()
+    )
+    is_of_account = accounts[0].opening or (has_spending and stated.account(heading))
+    is_titled = titled and (has_spending or days > 1)
+    return is_proven or bool((walk.names or days > 2) and (is_titled or is_of_account))
 
 
 def _heading(lines: Sequence[Line], walk: Walk) -> list[Line]:

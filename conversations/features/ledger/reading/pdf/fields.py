@@ -12,6 +12,8 @@ CENTS = re.compile(r"[.,]\d\d(?![\d.,])")
 DAY_AND_MONTH = re.compile(r"(\d\d?([./-])\d\d?)\.?")
 MONTH_FIRST = re.compile(r"[^\W\d]{3}")
 LEAP_YEAR = 2000
+FAR = 10_000
+"""Past the edge of any page."""
 MARKS = {"CR", "DR", "Cr", "Dr", "S", "H", "C", "D", "+", "-", "−", "–"}
 
 
@@ -41,7 +43,7 @@ def take_date(cells: Sequence[Cell]) -> tuple[str, list[Cell]]:
     """The date that the cells begin with, if any, and what follows it."""
     words = cells[0].words if cells else []
     for length in range(min(len(words), 5), 0, -1):
-        if is_day(day := Cell(words[:length]).text):
+        if is_day(day := Cell(words[:length]).text.rstrip("*†")):
             rest = [Cell(words[length:])] if words[length:] else []
             return day, [*rest, *cells[1:]]
     return "", list(cells)
@@ -64,6 +66,28 @@ def take_amounts(cells: Sequence[Cell]) -> tuple[list[Amount], list[Cell]]:
 
 def has_money(line: Line) -> bool:
     return any(amount.has_cents for amount in take_amounts(line.cells)[0])
+
+
+def dated_amounts(line: Line) -> list[Cell]:
+    day, rest = take_date(line.cells)
+    return [amount.cell for amount in take_amounts(rest)[0] if amount.has_cents] if day else []
+
+
+def in_columns(lines: list[Line]) -> list[Line]:
+    """Where the rows are running text, their amounts are moved out into columns."""
+    rows = {line.number: cells for line in lines if (cells := dated_amounts(line))}
+    if not rows or any(len(line.cells) > 1 for line in lines if line.number in rows):
+        return lines
+    return [_spread(line, rows[line.number]) if line.number in rows else line for line in lines]
+
+
+def _spread(line: Line, amounts: list[Cell]) -> Line:
+    words = [word for word in line.cells[0].words if word.left < amounts[0].left]
+    moved = [
+        Cell([word._replace(left=FAR * place, right=FAR * place + 1) for word in cell.words])
+        for place, cell in enumerate(amounts, 1)
+    ]
+    return line._replace(cells=[Cell(words), *moved])
 
 
 def _last_amount(cell: Cell) -> Amount | None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from conversations.features.ledger.reading import labels
 from conversations.features.ledger.reading.pdf import wording
-from conversations.features.ledger.reading.pdf.fields import has_money, take_amounts, take_date
+from conversations.features.ledger.reading.pdf.fields import dated_amounts, has_money, take_date
 from conversations.features.ledger.reading.pdf.lines import Cell, Line
 from conversations.features.ledger.reading.statement import Role
 from conversations.finance.currencies import codes_for
@@ -58,12 +58,11 @@ def header_at(lines: Sequence[Line], place: int) -> tuple[list[Column], int] | N
     return columns, len(below)
 
 
-def guessed(lines: Sequence[Line]) -> list[Column]:
-    """Where no header is understood, the last columns in which dated lines have amounts."""
-    cells: list[Cell] = []
-    for line in lines:
-        day, rest = take_date(line.cells)
-        cells += [amount.cell for amount in take_amounts(rest)[0] if day and amount.has_cents]
+def guessed(lines: Sequence[Line], first_header: int) -> list[Column]:
+    """The last columns in which dated lines have amounts, if most stand under no header."""
+    cells = [cell for line in lines[:first_header] for cell in dated_amounts(line)]
+    if len(cells) <= sum(len(dated_amounts(line)) for line in lines[first_header:]):
+        return []
     groups: list[list[Cell]] = []
     for cell in sorted(cells, key=lambda cell: -cell.right):
         if groups and groups[-1][0].overlap(cell) > 0:

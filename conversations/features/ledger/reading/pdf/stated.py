@@ -60,7 +60,7 @@ def balances_at(lines: Sequence[Line], place: int) -> list[Balance]:
 def is_statement(lines: Iterable[Line]) -> bool | None:
     """By the first title that names a kind of paper. None if none does."""
     for line in lines:
-        for title in (fold(cell.text) for cell in line.cells if len(cell.words) <= LONGEST_TITLE):
+        for title in _titles(line):
             if wording.OTHER_PAPER.search(title):
                 return False
             if wording.STATEMENT.search(title):
@@ -70,7 +70,7 @@ def is_statement(lines: Iterable[Line]) -> bool | None:
 
 def is_card(lines: Sequence[Line]) -> bool:
     """An account with an overdraft has a credit limit too, and a bank advertises its cards."""
-    text = fold(" ".join(line.text for line in lines))
+    text = "\n".join(title for line in lines for title in _titles(line))
     return len(set(wording.CARD.findall(text))) > len(set(wording.BANK.findall(text)))
 
 
@@ -89,6 +89,10 @@ def currencies(signs: Iterable[str], names: Iterable[str], lines: Iterable[Line]
         if len(codes_for(sorted(found))) != 1 and codes_for(sorted(found | named)):
             found |= named
     return codes_for(sorted(found))
+
+
+def _titles(line: Line) -> list[str]:
+    return [fold(cell.text) for cell in line.cells if len(cell.words) <= LONGEST_TITLE]
 
 
 def _kind(label: str) -> Kind | None:

@@ -23,12 +23,15 @@ CARD = _words(
     r"|kreditkarten?abrechnung|paiement minimum|pago minimo|pagamento minimo"
     r"|credit card|kreditkarte|tarjeta de credito|cartao de credito|carte de credit|creditcard"
 )
-BANK = _words(r"checking|chequing|current account|savings account|deposits|withdrawals|paid in")
+BANK = _words(
+    r"checking|chequing|current account|savings account|deposits|withdrawals|paid in|overdraft"
+    r"|girokonto"
+)
 
 PAYMENTS = _words(r"payments?")
 REPAYMENT = _words(r"(?<!card )payment|autopay|thank you|refund|return|cashback|rebate")
 NOT_A_COLUMN = _words(r"due|limit|minimum|available credit|rate|kurs|number|no|points")
-OTHER_DATE = _words(r"^(?:bu-tag|wert|valuta|valeur|trans|post)$")
+OTHER_DATE = _words(r"^(?:bu-tag|wert|valuta|valeur|value dt|trans|post)$")
 
 MONEY_IN = _words(r"deposits?|credits|additions|refunds?|money in|paid in|gutschriften|gunsten")
 MONEY_OUT = _words(
@@ -37,6 +40,8 @@ MONEY_OUT = _words(
 )
 UNBOOKED = _words(r"pending|scheduled|upcoming|vorgemerkte?")
 DAILY_BALANCES = _words(r"daily (?:\w+ )?balances?|balances? by date")
+SECTIONS = (MONEY_IN, MONEY_OUT, PAYMENTS, UNBOOKED, DAILY_BALANCES, STATEMENT)
+SECTION = re.compile("|".join(words.pattern for words in SECTIONS))
 TOTAL = _words(r"^(?:new |grand )?(?:sub-? ?)?(?:totals?|totale|totaal|\w*summe|gesamt\w*)")
 TOTALLED = _words(
     r"for|of|this|to date|amounts?|due|new|balance|payments?|deposits?|withdrawals?|credits?"
