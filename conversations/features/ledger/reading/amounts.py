@@ -13,10 +13,13 @@ from conversations.finance.spelling import fold, tidy
 LONGEST = 40
 # Most cells are like this, and need no more than one match.
 PLAIN = re.compile(r"(-?)([0-9]{1,13})(?:([.,])([0-9]{1,2}))?")
+# A larger one is a reference that a spreadsheet took for a number.
+EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE][-+]0?[0-7]")
 WRITTEN = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(?:[.,]-{1,2}|\.)?(\D*)")
 GROUPED = r"[1-9]\d{0,2}(?P<group>[.,' ])(?:\d{2,3}(?P=group))*\d{3}"
 NUMBER = re.compile(rf"(?P<whole>{GROUPED}|\d*)(?:(?P<mark>[.,])(?P<fraction>\d+))?")
 AFFIX = re.compile(r"[-+()△▲]|[^-+()△▲\s]+")
+NOT_ASCII = re.compile(r"[^ -~]+")
 MINUS = {"-", "(", "△", "▲"}
 DIRECTIONS = dict.fromkeys(("dr", "db", "d", "s", "af", "debit"), -1) | dict.fromkeys(
     ("cr", "c", "h", "bij", "credit", "+"), 1
@@ -44,7 +47,10 @@ def figure(cell: str) -> Figure | None:
         return Figure(Decimal(f"{whole}.{fraction}"), bool(minus), mark)
     if not cell or len(cell) > LONGEST:
         return None
-    if not (written := WRITTEN.fullmatch(cell if cell.isascii() else fold(tidy(cell)))):
+    if EXPONENT.fullmatch(cell):
+        value = Decimal(cell)
+        return Figure(Decimal(f"{abs(value).normalize():f}"), value < 0, ".")
+    if not (written := WRITTEN.fullmatch(cell if cell.isascii() else _plain(cell))):
         return None
     number, affixes = NUMBER.fullmatch(written[2]), _affixes(written[1], written[3])
     if not number or not affixes:
@@ -59,6 +65,15 @@ def figure(cell: str) -> Figure | None:
     # A spreadsheet may have saved 12.3 as 12.299999999999999.
     size = Decimal(f"{round(size, 6).normalize():f}") if len(fraction) > 6 else size
     return Figure(size, affixes[0], mark, doubt, affixes[1], affixes[2])
+
+
+def _plain(cell: str) -> str:
+    return NOT_ASCII.sub(lambda found: _plain_run(found[0]), cell)
+
+
+@lru_cache(maxsize=256)
+def _plain_run(characters: str) -> str:
+    return " " if characters.isspace() else fold(tidy(characters))
 
 
 @lru_cache(maxsize=256)

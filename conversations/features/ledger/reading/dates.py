@@ -21,7 +21,7 @@ TIME = re.compile(
     r" ?(?:[a-z]{1,4}$|(?:gmt|utc)?[+-]\d\d(?::?\d\d)?$)?",
     re.IGNORECASE,
 )
-PACKED = re.compile(r"(\d{8})(?: ?t?\d{6})?")
+PACKED = re.compile(r"(\d{8})(?: ?t?\d{6}(?:\.\d+)?(?:\[.*\])?)?")
 SERIAL = re.compile(r"([34]\d{4}|5[0-4]\d{3})(?:[.,]\d+)?")
 PART = re.compile(r"\d+|[^\d\s.,/'\-年月日년월일]+")
 FILLERS = {"st", "nd", "rd", "th", "er", "of", "de", "del", "at", "г", "r", "上午", "下午"}
@@ -88,8 +88,10 @@ def readings(day: str) -> Readings:
 
 
 def _fitting(days: list[Readings], orders: Sequence[DateOrder]) -> list[DateOrder]:
-    counts = {order: sum(order in day for day in days) for order in orders}
-    return [order for order in orders if counts[order] == max(counts.values())]
+    """The order that fits the most days, and any with too many days of its own to be slips."""
+    fits = {order: {n for n, day in enumerate(days) if order in day} for order in orders}
+    best = max(fits.values(), key=len)
+    return [order for order, own in fits.items() if 3 * len(own - best) >= len(best - own)]
 
 
 def _numeric(first: str, second: str, third: str) -> Readings:

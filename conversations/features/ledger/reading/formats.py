@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from conversations.features.ledger.reading import camt, mt940, ofx, qif, tables
+from conversations.features.ledger.reading import camt, mt940, ofx, pdf, qif, tables
 from conversations.features.ledger.reading.statement import Answers, Reading
+from conversations.files import opening
 from conversations.files.errors import Unreadable
 
 
@@ -15,6 +16,8 @@ def read(data: bytes, given: Answers, remembered: Mapping[str, Answers]) -> Read
 
     if not data.strip():
         raise Unreadable("The file is empty. Download it again, and add that.")
+    if opening.is_pdf(data):
+        return pdf.read(data, answers_for)
     for module in (ofx, qif, camt, mt940):
         if module.recognises(data):
             return module.read(data, answers_for)

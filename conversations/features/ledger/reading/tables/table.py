@@ -9,9 +9,9 @@ from itertools import chain, groupby, islice
 
 from conversations.features.ledger.reading.amounts import figure
 from conversations.features.ledger.reading.dates import is_date
-from conversations.features.ledger.reading.labels import plain, summary
 from conversations.features.ledger.reading.question import layout_of
-from conversations.features.ledger.reading.sheets import Line, is_entry, is_header
+from conversations.features.ledger.reading.tables.labels import plain, summary
+from conversations.features.ledger.reading.tables.sheets import Line, is_entry, is_header
 
 MAX_TITLES = 100
 SAMPLED = 400

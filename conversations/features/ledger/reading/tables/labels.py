@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from conversations.features.ledger.reading import words
+from conversations.features.ledger.reading.tables import words
 from conversations.finance.spelling import EDGE, any_of, fold, listed, table, tidy
 
 LONGEST = 80

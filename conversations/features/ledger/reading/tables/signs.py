@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from statistics import median
 
-from conversations.features.ledger.reading import labels, words
 from conversations.features.ledger.reading.statement import Sign
+from conversations.features.ledger.reading.tables import labels, words
 from conversations.finance.spelling import fold
 
 Amounts = list[Decimal | None]
@@ -53,30 +53,39 @@ def flipped(amounts: Amounts) -> Amounts:
     return [amount and -amount for amount in amounts]
 
 
-def evident_sign(
-    amounts: Amounts, descriptions: Sequence[str], *, is_card: bool, adds_to_balance: bool
+def sign_of(
+    amounts: Amounts,
+    descriptions: Sequence[str],
+    answer: Sign | None,
+    *,
+    is_card: bool,
+    adds_to_balance: bool,
 ) -> Sign | None:
-    """How one column writes money out, if the rows leave little doubt."""
-    pairs = zip(amounts[:SAMPLED], descriptions, strict=False)
-    rows = [(amount, fold(text)) for amount, text in pairs if amount]
+    """How one column writes money out. None if the rows leave doubt and there is no answer.
+
+    Clear evidence comes before the answer, which may be of another account with these headings.
+    """
+    rows = [(a, fold(text)) for a, text in zip(amounts, descriptions, strict=False) if a]
     minuses = [-amount for amount, _ in rows if amount < 0]
     pluses = [amount for amount, _ in rows if amount > 0]
     votes = [way * (1 if amount > 0 else -1) for amount, text in rows if (way := _way(text))]
     usual, opposite = votes.count(1), votes.count(-1)
-    if len(minuses) >= len(pluses) and (usual >= opposite or len(minuses) >= 2 * len(pluses)):
-        return "negative"
-    if not minuses and opposite:
-        # Without a sign anywhere, money in and out may be mixed.
-        return "positive" if is_card and not usual else None
-    if opposite > 3 * usual and (is_card or opposite > 1):
-        return "positive"
+    is_card = is_card or any(amount < 0 and pays_a_card(text) for amount, text in rows)
+    is_contradicted = opposite > 3 * usual
+    if len(minuses) >= 2 * len(pluses) and (len(minuses) > 2 or not is_contradicted):
+        return "negative" if len(minuses) > 2 or usual else answer or "negative"
+    if is_contradicted:
+        # Without a minus anywhere, money in and out may be mixed.
+        is_clear = (is_card or opposite > 1) if minuses else (is_card and not usual)
+        return "positive" if is_clear else answer
     if usual > 3 * opposite and (minuses or usual * 2 > len(rows)):
         return "negative"
-    if is_card or opposite > usual:
-        return None
+    if answer or not minuses:
+        return answer
     # Incomes are larger than purchases, but what pays off a card is larger too.
     is_like_income = len(minuses) * 3 >= len(pluses) and median(minuses) < median(pluses)
-    return "negative" if is_like_income or (adds_to_balance and minuses) else None
+    is_usual = len(minuses) >= len(pluses) or is_like_income or adds_to_balance
+    return "negative" if is_usual and not is_card else None
 
 
 def pays_a_card(description: str) -> bool:

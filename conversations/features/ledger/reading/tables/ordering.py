@@ -12,8 +12,16 @@ SAMPLED = 400
 Order = Callable[[list[Row]], list[Row]]
 
 
-def best_order(rows: list[Row], sign: int = 1) -> tuple[float, Order]:
-    """With the share of the balances that then agree. A `sign` of -1 takes them as debts."""
+def oldest_first(rows: list[Row]) -> tuple[list[Row], bool]:
+    """With whether the file's balances are what the user owes. Those are made negative."""
+    (fit, order), (fit_as_debt, order_as_debt) = _best_order(rows, 1), _best_order(rows, -1)
+    if fit_as_debt <= max(fit, 0.5):
+        return order(rows), False
+    return order_as_debt([row._replace(balance=row.balance and -row.balance) for row in rows]), True
+
+
+def _best_order(rows: list[Row], sign: int) -> tuple[float, Order]:
+    """With the share of the balances that then agree."""
     own = [row for row in rows[:SAMPLED] if _account(row) == _account(rows[0])]
     falls = sum((a.date > b.date) - (a.date < b.date) for a, b in pairwise(rows))
     by_date: list[Order] = [_as_written, _reversed] if falls <= 0 else [_reversed, _as_written]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from conversations.features.ledger.reading import words
 from conversations.features.ledger.reading.amounts import figure
-from conversations.features.ledger.reading.labels import pattern, plain
-from conversations.features.ledger.reading.sheets import Line
+from conversations.features.ledger.reading.tables import words
+from conversations.features.ledger.reading.tables.labels import pattern, plain
+from conversations.features.ledger.reading.tables.sheets import Line
 from conversations.finance.currencies import DECIMALS, codes_for
 
 # Old statements have codes that ISO 4217 has since withdrawn.

@@ -5,12 +5,13 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO, TextIOWrapper
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from conversations.features.ledger.reading.amounts import figure
 from conversations.features.ledger.reading.dates import is_date
-from conversations.features.ledger.reading.labels import meanings
+from conversations.features.ledger.reading.tables import markup
+from conversations.features.ledger.reading.tables.labels import meanings
 from conversations.files import opening
 from conversations.files.errors import Unreadable, WrongKind
 
@@ -30,6 +31,7 @@ NO_STATEMENT = "The file has no table of dates and amounts. Add a statement from
 
 DELIMITERS = "\t;,|"
 SNIFFED_LINES = 120
+CHUNK = 100_000
 MARKDOWN_RULE = re.compile(r"^[ |:]*-{3,}[ :]*\|", re.MULTILINE)
 # Spreadsheets and banks put these around a cell to keep it text.
 GUARDED = re.compile(r"""="(.*)"|'(.*)'|'([-+\d].*)""")
@@ -41,17 +43,17 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-def sheets(data: bytes) -> Iterator[Iterator[Line]]:
+def sheets_in(data: bytes) -> Iterator[Iterator[Line]]:
     """Without blank lines. Finish with each sheet before taking the next."""
     is_workbook = opening.is_zip(data) or opening.is_old_office(data)
-    count = 0
+    total = 0
 
     def checked(lines: Iterable[Line]) -> Iterator[Line]:
-        nonlocal count
+        nonlocal total
         for line in lines:
             if not any(line.cells):
                 continue
-            if (count := count + 1) > MAX_ROWS:
+            if (total := total + 1) > MAX_ROWS:
                 raise Unreadable(TOO_LONG)
             if any(line.cells[MAX_COLUMNS:]):
                 raise Unreadable(TOO_WIDE)
@@ -60,7 +62,7 @@ def sheets(data: bytes) -> Iterator[Iterator[Line]]:
             del line.cells[MAX_COLUMNS:]
             yield line
 
-    return map(checked, _workbook(data) if is_workbook else [_delimited(opening.text(data))])
+    return map(checked, _workbook(data) if is_workbook else [_text(opening.text(data))])
 
 
 def is_entry(cells: Sequence[str]) -> bool:
@@ -71,7 +73,7 @@ def is_entry(cells: Sequence[str]) -> bool:
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether it names a date and an amount, in words that are known."""
-    if TWO_DIGITS.search("".join(cells)):
+    if TWO_DIGITS.search("".join(cells)) or sum(map(bool, cells)) < 2:
         return False
     named = [meanings(cell) for cell in cells if cell]
     has_money = any(
@@ -121,8 +123,19 @@ def _bare(cell: str) -> str:
     return "".join(guarded.groups("")).strip() if guarded else cell
 
 
+def _text(text: str) -> Iterator[Line]:
+    return map(Line, count(1), _page(text)) if markup.is_markup(text) else _delimited(text)
+
+
+def _page(text: str) -> Iterator[list[str]]:
+    rows = markup.Rows()
+    for start in range(0, len(text), CHUNK):
+        rows.feed(text[start : start + CHUNK])
+        yield from rows.take(is_end=start + CHUNK >= len(text))
+
+
 def _delimited(text: str) -> Iterator[Line]:
-    head = text[:100_000]
+    head = text[:CHUNK]
     delimiters = DELIMITERS.replace("|", "") if MARKDOWN_RULE.search(head) else DELIMITERS
     fits = {delimiter: _fit(head, delimiter) for delimiter in delimiters}
     delimiter = max(fits, key=fits.__getitem__)

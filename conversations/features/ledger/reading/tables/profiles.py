@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from conversations.features.ledger.reading import labels
 from conversations.features.ledger.reading.amounts import decimal_mark, figure, signed
-from conversations.features.ledger.reading.currency import codes_in
 from conversations.features.ledger.reading.dates import from_serial, is_date
+from conversations.features.ledger.reading.tables import labels
+from conversations.features.ledger.reading.tables.currency import codes_in
 from conversations.files.errors import Unreadable
 
 MOST = 0.6

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from conversations.features.ledger.reading import labels
 from conversations.features.ledger.reading.amounts import figure, read_amounts
 from conversations.features.ledger.reading.dates import is_date
-from conversations.features.ledger.reading.sheets import Line
+from conversations.features.ledger.reading.tables import labels
+from conversations.features.ledger.reading.tables.sheets import Line
 
 DATE = re.compile(r"(?<!\d)\d\d?([./-])\d\d?\1\d{4}")
 

@@ -59,8 +59,8 @@ HEADINGS = {
 # Whole cells.
 MONEY_OUT = (
     "d dr db dbit debit debet débito debe s soll af out - withdrawal expense sale purchase charge "
-    "cargo addebito uscita saída belastung ausgabe obciążenie borç дебет расход списание 支出 支 借 "
-    "出金 출금"
+    "fee atm pos cargo addebito uscita saída belastung ausgabe obciążenie borç дебет расход "
+    "списание 支出 支 借 出金 출금"
 )
 MONEY_IN = (
     "c cr crdt k credit kredit crédito haber h haben bij in + deposit income refund return abono "

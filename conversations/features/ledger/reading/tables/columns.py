@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import combinations, product
 from statistics import median
 
-from conversations.features.ledger.reading import labels
 from conversations.features.ledger.reading.balances import agreement
-from conversations.features.ledger.reading.profiles import MOST, Profile
 from conversations.features.ledger.reading.statement import Role
-from conversations.features.ledger.reading.table import Table
+from conversations.features.ledger.reading.tables import labels
+from conversations.features.ledger.reading.tables.profiles import MOST, Profile
+from conversations.features.ledger.reading.tables.table import Table
 
 Roles = dict[str, Profile]
 
@@ -30,7 +30,7 @@ class Columns:
 
     @property
     def is_settled(self) -> bool:
-        return "date" in self.roles and bool(self.roles.keys() & {"amount", "debit", "credit"})
+        return bool(self.roles.keys() & {"amount", "debit", "credit"})
 
 
 def find_columns(table: Table, answer: dict[Role, int]) -> Columns:
@@ -41,12 +41,14 @@ def find_columns(table: Table, answer: dict[Role, int]) -> Columns:
     said: Roles = {role: profiles[n] for role, n in answer.items() if 0 <= n < len(profiles)}
     money = _fitting(said) or _money(profiles)
     amount = money.get("amount") or money.get("debit") or money.get("credit")
+    direction = _direction(profiles) if "amount" in money else None
     texts = [profile for profile in profiles if profile.holds_text]
+    texts = [profile for profile in texts if profile is not direction] or texts
     descriptions = [said["description"]] if "description" in said else _descriptions(texts)
     first_own = min(p.place for p in [*descriptions, *money.values(), *profiles[-1:]])
     found = {
         "date": said["date"] if "date" in said and said["date"].holds_dates else _date(profiles),
-        "direction": _direction(profiles) if "amount" in money else None,
+        "direction": direction,
         "currency": _currency(profiles, amount) if amount else None,
         "fee": next((p for p in profiles if p.money == "fee" and p.used), None),
         "status": next((p for p in texts if "status" in p.meanings), None),
