@@ -15,6 +15,7 @@ from conversations.features.ledger.reading.parts import (
     described,
     head,
     joined,
+    layout_by_accounts,
 )
 from conversations.features.ledger.reading.statement import Answers, Reading, Row, Skipped
 from conversations.files.errors import Unreadable
@@ -46,7 +47,8 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
             parts.append(_part(element, rows))
             rows = []
         element.clear()
-    return joined("camt", parts, skipped, answers_for)
+    layout = layout_by_accounts("camt", parts)
+    return joined(parts, skipped, layout, answers_for(layout))
 
 
 def _elements(data: bytes) -> Iterator[Element]:

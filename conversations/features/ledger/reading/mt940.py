@@ -5,12 +5,21 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from conversations.features.ledger.reading.parts import Part, described, head, joined
+from conversations.features.ledger.reading.parts import (
+    Part,
+    described,
+    head,
+    joined,
+    layout_by_accounts,
+)
 from conversations.features.ledger.reading.statement import Answers, Reading, Row, Skipped
 from conversations.files import opening
 from conversations.files.errors import Unreadable
+
+if TYPE_CHECKING:
+    from mt940.models import Transactions
 
 START = re.compile(rb"[\r\n]:60[FM]?: ?[CD]")
 # The details in :86: stay with the entry before them.
@@ -32,6 +41,10 @@ def recognises(data: bytes) -> bool:
 
 
 def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
+    from mt940 import Options
+    from mt940.models import Transactions
+
+    options = Options.all()
     parts: list[Part] = []
     skipped, account, is_whole = [], "", False
     for line, tag, value in _fields("\n".join(opening.text(data).splitlines())):
@@ -43,7 +56,7 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
             balance, currency = _balance(value)
             parts.append(Part(account.removesuffix(currency).strip(), currency, balance))
         elif tag == "61" and parts:
-            if row := _row(value):
+            if row := _row(value, Transactions(options=options)):
                 parts[-1].rows.append(row)
             else:
                 skipped.append(Skipped(line, described(value), "Its date or amount is unclear."))
@@ -51,7 +64,8 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
             parts[-1].closing, is_whole = _balance(value)[0], True
     if not is_whole or any(part.closing is None for part in parts):
         raise Unreadable(opening.DAMAGED)
-    return joined("mt940", parts, skipped, answers_for)
+    layout = layout_by_accounts("mt940", parts)
+    return joined(parts, skipped, layout, answers_for(layout))
 
 
 def _fields(text: str) -> Iterator[tuple[int, str, str]]:
@@ -69,17 +83,14 @@ def _balance(value: str) -> tuple[Decimal, str]:
     return -size if found[1] == "D" else size, found[2] or ""
 
 
-def _row(value: str) -> Row | None:
-    from mt940 import Options
-    from mt940.models import Transactions
-
+def _row(value: str, parser: "Transactions") -> Row | None:
     entry, *details = TRAILER.sub("", value).split("\n:86:")
     entry, _, supplement = DECIMAL_POINT.sub(r"\1,", entry.strip()).partition("\n")
     if not WHOLE_AMOUNT.match(entry):
         return None
     text = f":61:{entry}\n:86:{' '.join(details)}" if details else f":61:{entry}"
     try:
-        fields = Transactions(options=Options.all()).parse(text)[0].data
+        fields = parser.parse(text)[0].data
     except (RuntimeError, ValueError, ArithmeticError):
         return None
     day = fields.get("entry_date") or fields["date"]

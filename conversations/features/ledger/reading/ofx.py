@@ -18,6 +18,7 @@ from conversations.features.ledger.reading.parts import (
     described,
     head,
     joined,
+    layout_by_accounts,
 )
 from conversations.features.ledger.reading.statement import Answers, Reading, Row, Skipped
 from conversations.files import opening
@@ -65,9 +66,13 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
             else:
                 part.rows.append(row)
                 kinds[-1].append(fields.get("TRNTYPE", "").upper())
+    layout = layout_by_accounts("ofx", parts)
+    answers, needs = answers_for(layout), []
     for part, own in zip(parts, kinds, strict=True):
-        part.rows = _signed(part.rows, own)
-    return joined("ofx", parts, skipped, answers_for)
+        if by_kind := _signed_by_kind(part.rows, own):
+            needs = [] if answers.sign else ["sign"]
+            part.rows = by_kind if answers.sign == "positive" else part.rows
+    return joined(parts, skipped, layout, answers, needs)
 
 
 def _records(text: str) -> Iterator[tuple[int, str, Fields]]:
@@ -118,14 +123,14 @@ def _amount(text: str) -> Decimal | None:
     return -found.size if found.minus or found.direction < 0 else found.size
 
 
-def _signed(rows: list[Row], kinds: list[str]) -> list[Row]:
-    """Against the standard, some banks write every debit as a positive amount."""
+def _signed_by_kind(rows: list[Row], kinds: list[str]) -> list[Row] | None:
+    """Only for a file that, against the standard, has every debit as a positive amount."""
     debits = [row.amount for row, kind in zip(rows, kinds, strict=True) if kind == "DEBIT"]
     if not debits or min(debits) <= 0:
-        return rows
+        return None
     negative = {kind for row, kind in zip(rows, kinds, strict=True) if row.amount < 0}
     if negative and "CREDIT" not in negative:
-        return rows
+        return None
     return [
         row._replace(amount=-row.amount) if negative or kind in PAYMENTS else row
         for row, kind in zip(rows, kinds, strict=True)

@@ -1,6 +1,6 @@
 """What the formats share that can hold several statements in one file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
@@ -51,19 +51,30 @@ def described(*texts: str | None) -> str:
     return whole
 
 
+def layout_by_accounts(kind: str, parts: Iterable[Part]) -> str:
+    return layout_of(kind, *sorted({part.account for part in parts}))
+
+
 def joined(
-    kind: str, parts: Sequence[Part], skipped: list[Skipped], answers_for: Callable[[str], Answers]
+    parts: Sequence[Part],
+    skipped: list[Skipped],
+    layout: str,
+    answers: Answers,
+    needs: Sequence[str] = (),
 ) -> Reading:
-    """For a format that can leave only the currency open."""
-    layout = layout_of(kind, *sorted({part.account for part in parts}))
+    """Gives each row its account and currency. `needs` is what else the file leaves open."""
     for part in parts:
-        part.currency = part.currency or answers_for(layout).currency
-        for place, row in enumerate(part.rows):
-            currency = row.currency or part.currency
-            if not currency:
-                shown = ((str(row.date), row.description, str(row.amount)) for row in part.rows)
-                raise question(["currency"], layout, HEADER, shown)
-            part.rows[place] = Row(row.date, row.amount, currency, row.description, part.account)
+        part.currency = part.currency or answers.currency
+        part.rows = [
+            Row(row.date, row.amount, row.currency or part.currency, row.description, part.account)
+            for row in part.rows
+        ]
+    rows = [row for part in parts for row in part.rows]
+    if not all(row.currency for row in rows):
+        needs = [*needs, "currency"]
+    if needs:
+        shown = ((str(row.date), row.description, str(row.amount)) for row in rows)
+        raise question(needs, layout, HEADER, shown)
     return reading_of(parts, skipped, layout)
 
 

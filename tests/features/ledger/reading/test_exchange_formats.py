@@ -188,9 +188,12 @@ def test_ofx_with_two_accounts_has_no_one_balance():
 
 
 @pytest.mark.parametrize("credit", ["+0900", "-0900"])
-def test_ofx_debits_written_as_positive_are_spending(credit):
-    reading = read(ofx, SGML.replace("-4,50", "4,50").replace("+0900", credit))
+def test_ofx_with_positive_debits_asks_for_the_sign(credit):
+    text = SGML.replace("-4,50", "4,50").replace("+0900", credit)
 
+    reading = read(ofx, text, sign="positive")
+
+    assert needs(ofx, text) == ["sign"]
     assert [row.amount for row in reading.rows] == [Decimal("-4.50"), 900]
 
 

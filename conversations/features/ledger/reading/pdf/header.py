@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from conversations.features.ledger.reading import labels
 from conversations.features.ledger.reading.pdf import wording
 from conversations.features.ledger.reading.pdf.fields import dated_amounts, has_money, take_date
 from conversations.features.ledger.reading.pdf.lines import Cell, Line
 from conversations.features.ledger.reading.statement import Role
+from conversations.features.ledger.reading.tables import labels
 from conversations.finance.currencies import codes_for
 from conversations.finance.spelling import fold
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from conversations.features.ledger.reading import labels
 from conversations.features.ledger.reading.amounts import Figure
 from conversations.features.ledger.reading.pdf import wording
 from conversations.features.ledger.reading.pdf.fields import is_day, take_amounts, take_date
 from conversations.features.ledger.reading.pdf.lines import Cell, Line
+from conversations.features.ledger.reading.tables import labels
 from conversations.finance.currencies import DECIMALS, codes_for
 from conversations.finance.spelling import fold
 
