@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 from pydantic import ValidationError
 
+from conversations.finance.standing import Standing
 from conversations.intent.mentions import mentions_in
 from conversations.intent.words import Words
 from conversations.models import Message, ToolCall
@@ -14,8 +15,8 @@ from conversations.tools.tool import Context, Proposal, Tool, ToolError
 from .intent import sums
 from .intent.filling import Filling
 from .intent.reading import checked_sum
-from .intent.recipes import RECIPES
-from .intent.starting import topped_up
+from .intent.recipes import PAYOFF, RECIPES
+from .intent.starting import started, topped_up
 from .kinds import CALCULATORS
 from .kinds.calculator import Calculator, Unworkable
 from .models import Calculation
@@ -45,7 +46,11 @@ class CalculatorTool(Calculator, Tool):
     @staticmethod
     def propose(reply: Message, words: Words) -> list[Proposal]:
         kinds, last = reply.conversation.assistant.tools, _last_sum(reply, words)
-        return [_proposal(filling, reply, words) for filling in sums.wanted(words, kinds, last)]
+        wanted = sums.wanted(words, kinds, last)
+        if not wanted and PAYOFF.kind in kinds and sums.may_compare_debts(words):
+            owed = started(PAYOFF, _standing(reply), words.message)
+            wanted = [owed] if len(owed.debts) > 1 else []
+        return [_proposal(filling, reply, words) for filling in wanted]
 
     def checked(self, reply: Message, words: Words) -> Proposal | None:
         if self.kind not in RECIPES:
@@ -95,11 +100,14 @@ def _replaced_by(call: ToolCall) -> Calculation | None:
     return earlier.filter(call__reply=latest)[place:].first()
 
 
+def _standing(reply: Message) -> Standing:
+    """The facts that this conversation may use are among its words already."""
+    return standing_of(reply.conversation.owner_id, with_facts=False)
+
+
 def _proposal(filling: Filling, reply: Message, words: Words) -> Proposal:
     if filling.missing:
-        # The facts that this conversation may use are among the words already.
-        standing = standing_of(reply.conversation.owner_id, with_facts=False)
-        filling = topped_up(filling, standing, words.message)
+        filling = topped_up(filling, _standing(reply), words.message)
     return Proposal.of(
         filling.recipe.kind,
         filling.arguments(),

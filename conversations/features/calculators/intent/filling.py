@@ -178,7 +178,10 @@ class Filling:
     def amend(self, mentions: Iterable[Mention]) -> list[Mention]:
         """Fill what was asked for, and else replace the likeliest value. Returns the rest."""
         left, before = list(mentions), dict(self.clear)
-        for mention in sorted(left, key=lambda each: (not each.role, -each.size)):
+        # The rates of several debts are given in the order in which they were asked for.
+        is_listed = len(self.debts) > 1 and all(each.kind == Kind.RATE for each in left)
+        ranked = sorted(left, key=lambda each: (not each.role, -each.size))
+        for mention in list(left) if is_listed else ranked:
             if mention.role == "extra":
                 for slot in self.slots:
                     if slot.monthly and slot.name in before and "payment" in slot.roles:
@@ -187,6 +190,8 @@ class Filling:
                 continue
             asked = [slot for slot in self.missing if _answers(mention, slot)]
             if asked:
+                row = row_called(mention.debt_name, self.debts)
+                asked = [slot for slot in asked if slot.name.startswith(row)] or asked
                 slot = min(asked, key=lambda slot: _misfit(slot, mention))
                 self._put(slot, mention, left)
             elif slot_ := self._corrected(mention, before):
@@ -220,6 +225,12 @@ class Filling:
             given = replace(given, doubt=given.doubt or doubt)
         self.given[slot.name] = given
         left.remove(mention)
+
+
+def row_called(name: str, debts: Sequence[str]) -> str:
+    """The start of its fields' paths, if just one of the debts has the name in its own."""
+    rows = [n for n, debt in enumerate(debts) if name and name.lower() in debt.lower()]
+    return f"debts.{rows[0]}." if len(rows) == 1 else ""
 
 
 def _answers(mention: Mention, slot: Slot) -> bool:

@@ -10,7 +10,7 @@ from conversations.intent.cues import COMMON
 from ..kinds.calculator import money, percent
 from ..kinds.payoff import MAX_DEBTS
 from . import debts
-from .filling import Filling, Given
+from .filling import Filling, Given, row_called
 from .recipes import BUDGET, PAYMENT, PAYOFF, SAVINGS, TRANSFER, Recipe
 
 
@@ -38,20 +38,39 @@ def started(recipe: Recipe, standing: Standing, question: str = "") -> Filling:
 def topped_up(filling: Filling, standing: Standing, question: str) -> Filling:
     """What the user has said stays, even if it is in doubt."""
     start = started(filling.recipe, standing, question)
-    if _is_about_another(filling, start):
+    own = _among(filling, start.debts) if len(start.debts) > len(filling.debts) == 1 else filling
+    if _is_about_another(own, start):
         return filling
-    if not any(slot.name in start.given for slot in filling.missing):
+    if not any(slot.name in start.given for slot in own.missing):
         return filling
-    return replace(start, given=start.given | filling.given)
+    return replace(start, given=start.given | own.given)
+
+
+def _among(filling: Filling, names: list[str]) -> Filling:
+    """A rate with no balance goes to the debt that it names. A vague one is asked for again."""
+    if filling.slots[0].name in filling.given:
+        return filling
+    row = row_called(filling.debts[0], names)
+    given = {
+        name.replace("debts.0.", row): each
+        for name, each in filling.given.items()
+        if row or name == PAYMENT.name
+    }
+    return Filling(filling.recipe, given, names)
 
 
 def _is_about_another(filling: Filling, start: Filling) -> bool:
-    """A balance of the user's own may be any debt's, and a rate that of any one of several."""
-    principal = filling.slots[0].name
-    mine, theirs = filling.given.get(principal), start.given.get(principal)
-    if max(len(filling.debts), len(start.debts)) > 1:
-        return bool(filling.given.keys() - {PAYMENT.name})
-    return bool(mine and not (theirs and theirs.value == mine.value))
+    """A balance of the user's own may be any debt's."""
+    if len(filling.debts) != len(start.debts):
+        return True
+    if any(map(brands_differ, filling.debts, start.debts)):
+        return True
+    principals = [slot.name for slot in filling.slots if slot.of_debt == "balance"]
+    return any(
+        name not in start.given or start.given[name].value != filling.given[name].value
+        for name in principals or [filling.slots[0].name]
+        if name in filling.given
+    )
 
 
 def _may_be_meant(debt: Balance, question: str) -> bool:

@@ -48,6 +48,12 @@ def wanted(words: Words, kinds: Collection[str], last: Filling | None = None) ->
     return list(filter(None, [chosen, chosen and alternative(chosen, words)]))
 
 
+def may_compare_debts(words: Words) -> bool:
+    """As "Which of my debts should I pay first?" does, if the user has several."""
+    is_plain = {"sum", "own", "question"} <= words.tone and "no_sum" not in words.tone
+    return is_plain and "debt" in words.topics and not (words.mentions or words.wants_talk)
+
+
 def _candidate(recipe: Recipe, words: Words, last: Filling | None) -> Candidate | None:
     topics = words.topics
     if last and not topics - {"income"}:

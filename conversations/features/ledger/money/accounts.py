@@ -9,7 +9,7 @@ from conversations.finance.standing import Balance, Sourced
 from conversations.memory.reading.subjects import Nature, Thing, thing_of, topic
 
 from ..categories import Category
-from ..models import Statement, from_mills
+from ..models import Statement, TransactionQuerySet, from_mills
 from ..selection import Selection
 from .averages import average, in_months
 from .coverage import whole_months
@@ -47,19 +47,21 @@ class Closing:
         return Balance(name, statement.currency, amount, kind.key if kind else "", payment=payment)
 
     def usual_payment(self, statements: Sequence[Statement]) -> Sourced | None:
-        """What goes into it in a month. A shop's refund is no payment."""
+        """What goes into it in a month."""
         account, currency = self.statement.account, self.statement.currency
         months = whole_months(each for each in statements if each.account_id == account.pk)
         if not months or self.thing.topic == topic("overdraft"):
             return None
         selection = Selection(account=account.pk, currency=currency)
-        paid = selection.rows(account.owner_id).filter(
-            in_months(months),
-            account=account,
-            mills__gt=0,
-            category__in=[Category.TRANSFER, Category.DEBT, Category.INCOME],
-        )
+        paid = paid_in(selection.rows(account.owner_id)).filter(in_months(months))
         return average(int(paid.aggregate(sum=Sum("mills", default=0))["sum"]), months, selection)
+
+
+def paid_in(rows: TransactionQuerySet) -> TransactionQuerySet:
+    """A shop's refund is no payment."""
+    return rows.filter(
+        mills__gt=0, category__in=[Category.TRANSFER, Category.DEBT, Category.INCOME]
+    )
 
 
 def closings(statements: Iterable[Statement]) -> list[Closing]:

@@ -11,7 +11,7 @@ from conversations.finance.standing import Sourced, Standing
 from ..categories import NOT_SPENDING, Category
 from ..models import from_mills
 from ..selection import Selection
-from ..totals import end_of_month
+from ..totals import end_of_month, months_between
 
 NEEDS = {
     Category.HOUSING,
@@ -27,8 +27,9 @@ NEEDS = {
 
 
 def in_months(months: Sequence[date]) -> Q:
-    days = [Q(date__range=(month, end_of_month(month))) for month in months]
-    return Q(date__range=(months[0], end_of_month(months[-1]))) & Q(*days, _connector=Q.OR)
+    gaps = [month for month in months_between(months[0], months[-1]) if month not in months]
+    outside = (~Q(date__range=(month, end_of_month(month))) for month in gaps)
+    return Q(*outside, date__range=(months[0], end_of_month(months[-1])))
 
 
 def average(mills: int, months: Sequence[date], selection: Selection) -> Sourced | None:
@@ -37,7 +38,7 @@ def average(mills: int, months: Sequence[date], selection: Selection) -> Sourced
         return None
     origin = f"statements for {months[-1]:%b %Y}"
     if len(months) > 1:
-        origin = f"average of {len(months)} months of statements, to {months[-1]:%b %Y}"
+        origin = f"statements, {len(months)}-month average to {months[-1]:%b %Y}"
     rows = selection.model_copy(update={"first": months[0], "last": end_of_month(months[-1])})
     return Sourced(value, origin, rows.get_absolute_url())
 

@@ -28,6 +28,7 @@ class PlanEntry(Entry):
     def of_plan(cls, plan: Plan) -> Self:
         return cls.of(
             plan,
+            accounts=[account.name for account in plan.accounts.all()],
             balances=[*map(from_mills, plan.balances)],
             payments=[*map(from_mills, plan.payments)],
         )

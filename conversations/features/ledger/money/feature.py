@@ -22,7 +22,8 @@ class Money(Feature):
         return Position(owner_id, with_facts=with_facts).standing
 
     def export(self, user: User) -> dict[str, AsyncIterator[PlanEntry]]:
-        return {"plans": (PlanEntry.of_plan(plan) async for plan in user.plans.all())}
+        plans = user.plans.prefetch_related("accounts")
+        return {"plans": (PlanEntry.of_plan(plan) async for plan in plans)}
 
     def repeats(self, search: Search) -> Iterator[Repeat]:
         owned = Plan.objects.filter(owner=search.owner, created_at__gte=search.since)

@@ -6,10 +6,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from conversations.finance.standing import Aim
-from conversations.text import listed
 
 from ..categories import Category
+from ..models import Account
 from ..totals import add_months, end_of_month
+from .ties import USUAL_CATEGORY, Tie
 
 
 class Plan(models.Model):
@@ -27,8 +28,7 @@ class Plan(models.Model):
     payments = models.JSONField(help_text="In mills, for each month.")
     currency = models.CharField(max_length=3, blank=True, help_text="Empty for the usual one.")
     start = models.DateField()
-    # It follows the first of these three that it has.
-    accounts = models.JSONField(default=list, help_text="By name, which outlasts an undone import.")
+    accounts = models.ManyToManyField(Account, related_name="plans", blank=True)
     merchant = models.CharField(max_length=100, blank=True)
     category = models.CharField(max_length=20, choices=Category, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -40,12 +40,12 @@ class Plan(models.Model):
         return reverse("money", fragment=f"plan-{self.pk}")
 
     @property
-    def tie(self) -> str:
-        if self.accounts:
-            return f"Balance of {listed(self.accounts)}"
-        if self.merchant:
-            return f"Payments to {self.merchant}"
-        return f"Money out as “{Category(self.category).label}”"
+    def tie(self) -> Tie:
+        accounts = list(self.accounts.all())
+        category = Category(self.category) if self.category else None
+        if not (accounts or self.merchant or category):  # Its account's imports were all undone.
+            category = USUAL_CATEGORY[Aim(self.aim)]
+        return Tie(accounts, self.merchant, category, self.currency)
 
     def month(self, index: int) -> tuple[date, date]:
         """Its first and last days. Months run from the start, as a card's statements do."""

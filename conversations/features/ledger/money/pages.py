@@ -18,7 +18,8 @@ from ..bars import bars_of
 from ..models import RecurringCharge
 from ..selection import Selection
 from ..totals import add_months, by_category, by_month, end_of_month
-from . import plans
+from . import plans, ties
+from .accounts import statements_of
 from .forms import PlanForm
 from .models import Plan
 from .position import Position
@@ -69,14 +70,13 @@ def _from_the_ledger(position: Position, wanted_month: str) -> dict[str, Any]:
 
 @require_http_methods(["GET", "POST"])
 def add(request: UserRequest, calculation_id: int) -> HttpResponse:
-    position = Position(request.user.pk, with_facts=False)
-    return _dialog(request, plans.draft(request.user, calculation_id, position), position)
+    return _dialog(request, *plans.draft(request.user, calculation_id))
 
 
 @require_http_methods(["GET", "POST"])
 def change(request: UserRequest, plan_id: int) -> HttpResponse:
     plan = plans.owned(request.user, plan_id)
-    return _dialog(request, plan, Position(request.user.pk, with_facts=False))
+    return _dialog(request, plan, plan.tie)
 
 
 @require_POST
@@ -86,14 +86,15 @@ def remove(request: UserRequest, plan_id: int) -> HttpResponse:
     return redirect("money")
 
 
-def _dialog(request: UserRequest, plan: Plan, position: Position) -> HttpResponse:
+def _dialog(request: UserRequest, plan: Plan, tie: ties.Tie) -> HttpResponse:
+    others = ties.choices(request.user.pk, statements_of(request.user.pk))
     if request.method == "GET":
-        form = PlanForm(position, instance=plan)
+        form = PlanForm(tie, others, instance=plan)
         return render(request, "ledger/money/plan_form.html", {"form": form, "plan": plan})
-    form = PlanForm(position, data=request.POST, instance=plan)
+    form = PlanForm(tie, others, data=request.POST, instance=plan)
     if not form.is_valid():
         raise Refused(" ".join(f"{box.label}: {error}" for box in form for error in box.errors))
-    plans.save(plan)
+    plans.save(plan, form.cleaned_data["follows"])
     messages.success(request, "The plan was saved.")
     return redirect("money")
 

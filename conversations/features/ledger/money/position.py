@@ -50,9 +50,13 @@ class Position:
         return whole_months(self.in_currency)
 
     @cached_property
+    def ordinary(self) -> Standing:
+        return ordinary_month(self.owner_id, self.currency, self.months)
+
+    @cached_property
     def standing(self) -> Standing:
         """What was earned and spent comes before what was said about it."""
-        month = ordinary_month(self.owner_id, self.currency, self.months)
+        month = self.ordinary
         told = [each for each in self.told if each.currency(self.usual) == self.currency]
         stated_costs = remembered.by_the_month(told, "expenses")
         saved = {each.kind: each.amount for each in self.holdings if each.currency == self.currency}
@@ -60,7 +64,7 @@ class Position:
             month,
             income=month.income or remembered.by_the_month(told, "take_home", "income"),
             spending=month.spending or stated_costs,
-            needs=month.needs or stated_costs,
+            needs=month.needs if month.income else stated_costs,
             saved=saved.get("savings") or saved.get("emergency_fund"),
             debts=[debt for debt in self.debts if debt.currency == self.currency],
         )
@@ -68,6 +72,8 @@ class Position:
     @property
     def left(self) -> Money | None:
         """Of an ordinary month's income. It is negative if more is spent."""
+        if self.ordinary.spending and not self.ordinary.income:
+            return None  # The statements lack the main account, and so most of the spending.
         income, spending = self.standing.income, self.standing.spending
         return Money(income.value - spending.value, self.currency) if income and spending else None
 

@@ -38,7 +38,8 @@ def progress(user):
 
 
 def test_a_plan_follows_its_account_from_where_the_statements_end(client, plan):
-    assert (plan.name, plan.accounts, plan.start) == ("Pay off Visa", ["Visa"], date(2025, 4, 1))
+    assert (plan.name, plan.start) == ("Pay off Visa", date(2025, 4, 1))
+    assert str(plan.tie) == "Balance of Visa (USD)"
     assert "Waiting for a statement" in client.get("/money/").text
 
 
@@ -85,7 +86,7 @@ def test_a_month_under_way_is_not_yet_behind(user, plan, add_rows):
 def test_payments_to_a_merchant_can_be_followed_instead(client, user, plan, checking):
     checking(4, ("2025-04-10", "-400", "Lendco"))
     checking(5, ("2025-05-10", "-100", "Lendco"))
-    changes = {"name": "Loan", "follows": "Payments to Lendco (USD)", "start": "2025-04-01"}
+    changes = {"name": "Loan", "follows": "Money to Lendco (USD)", "start": "2025-04-01"}
     client.post(reverse("change_plan", args=[plan.pk]), changes)
     assert [month.lead for month in progress(user).months] == [100_000, -100_000]
     assert progress(user).verdict == "behind"
@@ -98,10 +99,37 @@ def test_savings_follow_the_account_that_they_began_from(user, add_rows, save):
     assert (progress(user).verdict, progress(user).latest.lead) == ("ahead", 150_000)
 
 
-def test_a_debt_that_is_no_account_follows_debt_payments(visa, save):
+@pytest.mark.parametrize(
+    ("debts", "tie"),
+    [
+        ([("Car loan", 3100)], "Money to “Debt payments”"),
+        ([("", 3200)], "Balance of Visa (USD)"),
+        ([("", 9000)], "Money to “Debt payments”"),
+        ([("Credit card", 4500)], "Balance of Visa (USD)"),
+    ],
+)
+def test_a_plan_follows_the_likeliest_thing(visa, save, debts, tie):
     visa(3, -3000)
-    save(DebtPayoff(debts=[{"name": "Car loan", "balance": 9000, "apr": 6}], monthly_payment=300))
-    assert Plan.objects.values_list("accounts", "category").get() == ([], "debt")
+    debts = [{"name": name, "balance": balance, "apr": 6} for name, balance in debts]
+    save(DebtPayoff(debts=debts, monthly_payment=300))
+    assert str(Plan.objects.get().tie) == tie
+
+
+def test_a_card_and_a_loan_are_followed_together(user, visa, checking, save):
+    visa(3, -3000)
+    debts = [*PAYOFF.debts, {"name": "Car loan", "balance": 9000, "apr": 6}]
+    save(DebtPayoff(debts=debts, monthly_payment=500), start="2025-04-01")
+    visa(4, -2750)
+    checking(4, ("2025-04-02", "-300", "TRANSFER TO VISA"), ("2025-04-09", "-250", "LOAN PAYMENT"))
+    assert [part.money.amount for part in progress(user).latest.parts] == [300, 250]
+    assert progress(user).verdict == "ahead"
+
+
+def test_it_stays_when_its_account_is_renamed_or_goes(client, plan):
+    plan.accounts.update(name="Blue card")
+    assert "Balance of Blue card" in client.get("/money/").text
+    plan.accounts.all().delete()
+    assert "Money to “Debt payments”" in client.get("/money/").text
 
 
 @pytest.mark.parametrize(

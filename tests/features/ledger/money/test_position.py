@@ -22,7 +22,7 @@ def test_an_average_leaves_out_missing_and_part_months(user, checking, add_rows)
     add_rows(("2025-04-01", "-1000", "RENT PAYMENT"), ("2025-04-09", "-5", "CORNER SUPERMARKET"))
     standing = Position(user.pk).standing
     assert (standing.income.value, standing.spending.value) == (3000, 1300)
-    assert "2 months" in standing.spending.origin
+    assert "2-month" in standing.spending.origin
 
 
 def test_an_average_prefers_months_that_every_account_covers(user, checking, visa):
@@ -30,6 +30,12 @@ def test_an_average_prefers_months_that_every_account_covers(user, checking, vis
     checking(2)
     visa(2, -3000)
     assert Position(user.pk).standing.spending.value == 1250
+
+
+def test_a_card_alone_does_not_say_what_is_left(user, visa, remember):
+    visa(1, -3000)
+    remember("take-home pay", "3,000 a month")
+    assert (Position(user.pk).standing.income.value, Position(user.pk).left) == (3000, None)
 
 
 def test_statements_that_end_in_mid_month_join_up(user, add_rows):
@@ -46,7 +52,7 @@ def test_currencies_are_never_added(client, user, checking, visa, remember):
     remember("car loan", "€9,000")
     assert list(map(str, Position(user.pk).owed)) == ["9,000.00 EUR", "3,000.00 USD"]
     dollars, euros = (client.get("/money/", {"currency": code}).text for code in ["", "EUR"])
-    assert ("1,250.00 USD" in dollars, "1,070.00 EUR" in dollars) == (True, False)
+    assert ("1,250.00 USD" in dollars, "1,070.00" in dollars) == (True, False)
     assert "1,070.00 EUR" in euros
 
 
@@ -119,5 +125,5 @@ def test_with_nothing_known_the_page_says_how_to_begin(client, user, outsider, c
 
 def test_only_the_finance_assistants_home_page_has_figures(client, checking):
     checking(1)
-    assert "1,800.00 USD" in client.get("/", {"assistant": "finance"}).text
-    assert "1,800.00 USD" not in client.get("/", {"assistant": "expenses"}).text
+    assert "1,800.00" in client.get("/", {"assistant": "finance"}).text
+    assert "1,800.00" not in client.get("/", {"assistant": "expenses"}).text

@@ -60,3 +60,23 @@ def test_a_budget_starts_from_an_ordinary_month(conversation, ask, checking):
     ask(conversation, "How should I split my income?")
     inputs = Calculation.objects.get().inputs
     assert (inputs["income"], inputs["needs"]) == ("3000", "1200")
+
+
+@pytest.mark.parametrize("rates", ["Amex is 24% and Visa is 19%", "19% and 24%"])
+def test_several_cards_are_compared_once_their_rates_are_given(conversation, ask, visa, rates):
+    visa(3, -3000)
+    visa(3, -900, paid=100, account="Amex Gold")
+    asked = ask(conversation, "Which of my debts should I pay off first?").tool_calls.get()
+    assert "rate of Visa and the yearly interest rate of Amex Gold?" in asked.question
+    ask(conversation, rates)
+    card = Calculation.objects.get().calculator
+    assert [(debt.balance, debt.apr) for debt in card.debts] == [(3000, 19), (900, 24)]
+    assert card.monthly_payment == 400
+
+
+def test_a_rate_that_may_be_either_cards_is_asked_for_again(conversation, ask, visa, remember):
+    visa(3, -3000)
+    visa(3, -900, account="Amex")
+    remember("credit card rate", "22%")
+    asked = ask(conversation, "When will I be debt free?").tool_calls.get()
+    assert ("balance" in asked.question, asked.question.count("rate")) == (False, 2)
