@@ -356,6 +356,23 @@ def test_a_card_that_is_not_named_as_one_asks_for_its_sign():
     assert shown(read(printed(picture), currency="USD", sign="positive")) == LAYOUTS[CARD]
 
 
+def test_a_description_runs_over_a_page_without_a_header():
+    picture = """
+    Statement 2025
+    Date      Description      Paid out
+    14 Mar    Cafe                4.00
+    15 Mar    Corner
+    \f
+    Harbour Bank
+
+              Grocer             30.00
+    """
+
+    rows = read(printed(picture), currency="USD").rows
+
+    assert [(row.description, row.amount) for row in rows] == [("Cafe", -4), ("Corner Grocer", -30)]
+
+
 def test_a_missing_row_is_told():
     picture = "\n".join(line for line in CARD.splitlines() if "WINE" not in line)
 
@@ -392,8 +409,9 @@ def test_other_papers_are_left_to_another_reader(picture):
         (printed(GERMAN, encrypt="secret"), "encrypted"),
         (printed(GERMAN)[:-700], "cut short"),
         (printed(GERMAN)[:-8], "cut short"),
+        (printed(GERMAN + "    \f" * 300), "over 300 pages"),
     ],
-    ids=["scanned", "encrypted", "halved", "without its end"],
+    ids=["scanned", "encrypted", "halved", "without its end", "too long"],
 )
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     with pytest.raises(Unreadable, match=cause):

@@ -24,6 +24,8 @@ THREE_DECIMALS = (
     "Amounts with three decimals are not read from a PDF. Download the statement as CSV or OFX, "
     "and add that."
 )
+MAX_PAGES = 300
+TOO_LONG = f"The statement has over {MAX_PAGES} pages. Split it, or download it as CSV or OFX."
 FIRST_LINES = 400
 """A statement has begun by then, so a long document is not read to its end."""
 
@@ -35,6 +37,8 @@ def read(data: bytes, answers_for: Callable[[str], Answers]) -> Reading:
             raise Unreadable(opening.SCANNED)
         if not _is_statement(in_columns(lines)):
             raise WrongKind(NO_STATEMENT)
+        if len(document) > MAX_PAGES:
+            raise Unreadable(TOO_LONG)
         lines = in_columns([*lines, *unread])
     if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
         raise Unreadable(opening.DAMAGED)

@@ -61,14 +61,16 @@ class Table:
     def is_indented(self, cells: list[Cell]) -> bool:
         return not cells or self.indent is None or cells[0].left > self.indent - SLACK
 
+    def is_in_line(self, cells: list[Cell]) -> bool:
+        return self.indent is not None and abs(cells[0].left - self.indent) < SLACK
+
     def is_total(self, cells: list[Cell]) -> bool:
         """A shop's name can begin with Total too."""
         text = fold(text_of(cells))
         if not (total := wording.TOTAL.search(text)):
             return False
-        is_in_line = self.indent is not None and abs(cells[0].left - self.indent) < SLACK
-        rest = text[total.end() :]
-        return not is_in_line or not rest.strip(" :") or bool(wording.TOTALLED.search(rest))
+        rest = text[total.end() :].strip(" :")
+        return not self.is_in_line(cells) or not rest or bool(wording.TOTALLED.search(rest))
 
     def _is_aside(self, cell: Cell) -> bool:
         """A second date, or what fills an empty column."""

@@ -106,8 +106,8 @@ class Walk:
             self._last.figures.setdefault("balance", figures["balance"])
             return True
         elif not figures and (text := self._table.description(cells)):
-            runs_over_page = self._unfinished and self._unfinished.line.page == line.page - 1
-            if gap < NEAR or runs_over_page:
+            is_on_next_page = self._previous and self._previous.page == line.page - 1
+            if gap < NEAR or (is_on_next_page and self._table.is_in_line(cells)):
                 self._loose.add(text, gap)
                 return True
         return False
