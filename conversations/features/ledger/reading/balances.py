@@ -77,3 +77,9 @@ def agreement(steps: Iterable[Step]) -> float:
     """The share of the balances that follow from the one before."""
     found = [gap for _, gap in gaps(steps)]
     return found.count(Decimal(0)) / len(found) if found else 0
+
+
+def either_way(amounts: Iterable[Decimal | None], balances: Iterable[Decimal | None]) -> float:
+    """The `agreement` of two columns that may be newest first."""
+    steps = list(zip(amounts, balances, strict=False))
+    return max(agreement(steps), agreement(reversed(steps)))

@@ -7,6 +7,14 @@ from conversations.features.ledger.reading.statement import Answers, Reading
 from conversations.files import opening
 from conversations.files.errors import Unreadable
 
+MARKED_FORMATS = (
+    (opening.is_pdf, pdf.read),
+    (ofx.recognises, ofx.read),
+    (qif.recognises, qif.read),
+    (camt.recognises, camt.read),
+    (mt940.recognises, mt940.read),
+)
+
 
 def read(data: bytes, given: Answers, remembered: Mapping[str, Answers]) -> Reading:
     """`remembered` holds earlier answers by layout. Call this `apart`."""
@@ -16,9 +24,7 @@ def read(data: bytes, given: Answers, remembered: Mapping[str, Answers]) -> Read
 
     if not data.strip():
         raise Unreadable("The file is empty. Download it again, and add that.")
-    if opening.is_pdf(data):
-        return pdf.read(data, answers_for)
-    for module in (ofx, qif, camt, mt940):
-        if module.recognises(data):
-            return module.read(data, answers_for)
+    for recognises, read_format in MARKED_FORMATS:
+        if recognises(data):
+            return read_format(data, answers_for)
     return tables.read(data, answers_for)

@@ -300,6 +300,23 @@ def test_a_card_in_unknown_words_is_asked_about():
     assert amounts(read(text, currency="EUR", sign="positive")) == decimals("-4.5 -20 300")
 
 
+def test_a_card_with_a_small_refund_is_not_taken_for_income():
+    text = "2025-03-02,ALPHA,55.10\n2025-03-03,BETA,32.00\n2025-03-04,ALPHA,-10.00"
+    assert needs(text, currency="EUR") == ["sign"]
+
+
+def test_a_bare_payment_among_purchases_shows_a_card():
+    text = "2025-03-02,ALPHA,5.00\n" * 3 + "2025-03-04,Online payment,-300.00"
+    assert amounts(read(text, currency="EUR")) == [-5, -5, -5, 300]
+
+
+def test_a_column_for_each_currency_is_no_debit_and_credit():
+    text = "Date,Details,CAD$,USD$\n" + "2025-03-02,A,-1.00,\n" * 3 + "2025-03-03,B,,-2.00"
+    reading = read(text)
+    assert [row[1:3] for row in reading.rows] == [(-1, "CAD")] * 3
+    assert [line.line for line in reading.skipped] == [5]
+
+
 def test_two_columns_that_could_be_the_amount_are_asked_about():
     text = "2025-03-02,ALPHA,-4.50,-5.10\n2025-03-03,BETA,-20.00,-23.00"
     assert needs(text, currency="EUR") == ["columns"]

@@ -56,7 +56,7 @@ def _entries(data: bytes, answers_for: Callable[[str], Answers]) -> list[Entries
             if (count := count + 1) > MAX_TABLES:
                 raise Unreadable(TOO_MANY_TABLES)
             if not table.sample:
-                is_empty |= not table.header[-1].endswith(END_OF_SENTENCE)
+                is_empty |= not "".join(table.header).endswith(END_OF_SENTENCE)
                 continue
             columns = find_columns(table, answers_for(table.layout).columns)
             if any(profile.holds_figures or profile.holds_dates for profile in columns.profiles):

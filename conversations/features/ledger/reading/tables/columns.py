@@ -1,15 +1,19 @@
 """Which column is which, by what each holds and, where it helps, by its heading."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import combinations, product
 from statistics import median
 
-from conversations.features.ledger.reading.balances import agreement
+from conversations.features.ledger.reading.balances import either_way
 from conversations.features.ledger.reading.statement import Role
 from conversations.features.ledger.reading.tables import labels
 from conversations.features.ledger.reading.tables.profiles import MOST, Profile
+from conversations.features.ledger.reading.tables.signs import (
+    Amounts,
+    flipped,
+    from_two_columns,
+    usual_sign,
+)
 from conversations.features.ledger.reading.tables.table import Table
 
 Roles = dict[str, Profile]
@@ -41,7 +45,7 @@ def find_columns(table: Table, answer: dict[Role, int]) -> Columns:
     said: Roles = {role: profiles[n] for role, n in answer.items() if 0 <= n < len(profiles)}
     money = _fitting(said) or _money(profiles)
     amount = money.get("amount") or money.get("debit") or money.get("credit")
-    direction = _direction(profiles) if "amount" in money else None
+    direction = _direction(profiles, money) if "amount" in money else None
     texts = [profile for profile in profiles if profile.holds_text]
     texts = [profile for profile in texts if profile is not direction] or texts
     descriptions = [said["description"]] if "description" in said else _descriptions(texts)
@@ -102,17 +106,22 @@ def _money(profiles: list[Profile]) -> Roles:
     options = options or [{p.money: p} for p in debits + credits if p.used]
     is_named = bool(options)
     if not is_named:
-        pairs = [pair for pair in combinations(unnamed, 2) if not pair[0].used & pair[1].used]
+        pairs = [pair for pair in combinations(unnamed, 2) if _are_out_and_in(*pair)]
         options = [{"debit": first, "credit": second} for first, second in pairs]
         options += [{"amount": profile} for profile in unnamed]
     fullest = max(map(_rows_used, options), default=0)
     options = [option for option in options if _rows_used(option) >= fullest * 0.9]
     balances = [profile for profile in named("balance") if profile.filled]
     proved = _proved(options, (balances + unnamed)[:MOST_CANDIDATES])
-    chosen = proved or (_likeliest_named(options) if is_named else _likeliest(options))
+    chosen = proved or (_likeliest_named(options) if is_named else _likeliest(options, unnamed))
     if chosen and not is_named and "debit" in chosen:
         chosen = _directed(chosen)
     return {"balance": balances[0]} | chosen if chosen and balances else chosen
+
+
+def _are_out_and_in(first: Profile, second: Profile) -> bool:
+    are_both_out = usual_sign(first.amounts) == usual_sign(second.amounts) == -1
+    return not first.used & second.used and not are_both_out
 
 
 def _rows_used(option: Roles) -> int:
@@ -131,23 +140,12 @@ def _proved(options: list[Roles], balances: list[Profile]) -> Roles:
 
 
 def _fit(option: Roles, balance: Profile, sign: int) -> float:
-    amounts: Sequence[Decimal | None]
-    if "amount" in option:
-        amounts = option["amount"].amounts[:ROWS_COMPARED]
-    else:
-        amounts = [
-            sum(
-                (abs(option[role].amounts[row] or 0) * way for role, way in _ways(option)),
-                Decimal(0),
-            )
-            for row in range(min(len(balance.cells), ROWS_COMPARED))
-        ]
-    steps = [(a and a * sign, b) for a, b in zip(amounts, balance.amounts, strict=False)]
-    return max(agreement(steps), agreement(reversed(steps)))
-
-
-def _ways(option: Roles) -> list[tuple[str, int]]:
-    return [(role, way) for role, way in (("debit", -1), ("credit", 1)) if role in option]
+    own = {role: profile.amounts[:ROWS_COMPARED] for role, profile in option.items()}
+    nothing: Amounts = [None] * min(len(balance.cells), ROWS_COMPARED)
+    amounts = own.get("amount") or from_two_columns(
+        own.get("debit", nothing), own.get("credit", nothing)
+    )
+    return either_way(amounts if sign > 0 else flipped(amounts), balance.amounts)
 
 
 def _likeliest_named(options: list[Roles]) -> Roles:
@@ -159,10 +157,14 @@ def _likeliest_named(options: list[Roles]) -> Roles:
     return {"amount": amounts[0]} if is_one else {}
 
 
-def _likeliest(options: list[Roles]) -> Roles:
+def _likeliest(options: list[Roles], unnamed: list[Profile]) -> Roles:
     pairs = [option for option in options if "debit" in option]
-    if len(pairs or options) == 1:
-        return options[0]
+    if len(pairs) == 1:
+        return pairs[0]
+    if len(options) == 1:
+        # Beside columns with gaps, a full one without a minus may be their balance.
+        is_amount = len(unnamed) == 1 or usual_sign(options[0]["amount"].amounts) < 0
+        return options[0] if is_amount else {}
     if pairs or len(options) != 2:
         return {}
     # An amount, and a balance that does not follow from it because rows were left out.
@@ -202,7 +204,7 @@ def _letters(profile: Profile) -> int:
     return sum(map(str.isalpha, "".join(set(profile.cells))))
 
 
-def _direction(profiles: list[Profile]) -> Profile | None:
+def _direction(profiles: list[Profile], money: Roles) -> Profile | None:
     def ways(profile: Profile) -> int:
         return len(set(map(labels.direction, profile.cells)) - {0})
 
@@ -214,7 +216,10 @@ def _direction(profiles: list[Profile]) -> Profile | None:
         # A column of nothing but C, S or a dash could be anything.
         return is_named or ways(profile) == 2 or all(len(c) > 1 for c in profile.cells if c)
 
-    return max(filter(is_one, profiles), key=ways, default=None)
+    found = list(filter(is_one, profiles))
+    if len(found) > 1 and "balance" in money:  # The balance may have one of its own.
+        found = [profile for profile in found if profile.place != money["balance"].place + 1]
+    return max(found, key=ways, default=None)
 
 
 def _currency(profiles: list[Profile], amount: Profile) -> Profile | None:

@@ -52,6 +52,7 @@ def in_titles(titles: Iterable[Line]) -> str:
 
 def _named(text: str) -> list[str]:
     tokens = [token for token in TOKEN.findall(text) if token not in ORDINARY]
+    tokens = [token[:3] if token[3:] == "$" else token for token in tokens]  # As in CAD$.
     signs = [t for t in tokens if t in DECIMALS or t.lower().startswith("eur") or not _is_word(t)]
     return [codes[0] for codes in map(codes_in, signs) if len(codes) == 1]
 

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from itertools import pairwise
 
-from conversations.features.ledger.reading.balances import agreement
+from conversations.features.ledger.reading.balances import either_way
 from conversations.features.ledger.reading.statement import Sign
 from conversations.features.ledger.reading.tables import signs
 from conversations.features.ledger.reading.tables.figures import Figures
@@ -28,7 +28,7 @@ def flows(figures: Figures, answer: Sign | None) -> tuple[Amounts | None, Sign |
         entries.descriptions,
         answer,
         is_card=entries.names_a_card,
-        adds_to_balance=_fit(sample, balances) >= MOST,
+        adds_to_balance=either_way(sample, balances) >= MOST,
     )
     if not sign:
         return None, None
@@ -37,13 +37,8 @@ def flows(figures: Figures, answer: Sign | None) -> tuple[Amounts | None, Sign |
         # The balances show whether a fee is part of the amount or charged on top.
         pairs = zip(amounts, figures["fee"], strict=True)
         with_fees = [a - abs(fee) if fee and a is not None else a for a, fee in pairs]
-        amounts = max(amounts, with_fees, key=lambda column: _fit(column, balances))
+        amounts = max(amounts, with_fees, key=lambda column: either_way(column, balances))
     return amounts, sign
-
-
-def _fit(amounts: Amounts, balances: Amounts) -> float:
-    steps = list(zip(amounts, balances, strict=False))
-    return max(agreement(steps), agreement(reversed(steps)))
 
 
 def _as_balances_move(sizes: Amounts, balances: Amounts) -> Amounts | None:

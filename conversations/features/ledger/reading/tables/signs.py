@@ -71,6 +71,10 @@ def sign_of(
     votes = [way * (1 if amount > 0 else -1) for amount, text in rows if (way := _way(text))]
     usual, opposite = votes.count(1), votes.count(-1)
     is_card = is_card or any(amount < 0 and pays_a_card(text) for amount, text in rows)
+    if not usual and len(pluses) >= 3 * len(minuses):
+        # Among many positive rows, a bare "Payment" pays off a card.
+        paid = sum(a < 0 and bool(labels.pattern(words.PAYMENTS).search(text)) for a, text in rows)
+        opposite, is_card = opposite + paid, is_card or paid > 0
     is_contradicted = opposite > 3 * usual
     if len(minuses) >= 2 * len(pluses) and (len(minuses) > 2 or not is_contradicted):
         return "negative" if len(minuses) > 2 or usual else answer or "negative"
@@ -82,8 +86,8 @@ def sign_of(
         return "negative"
     if answer or not minuses:
         return answer
-    # Incomes are larger than purchases, but what pays off a card is larger too.
-    is_like_income = len(minuses) * 3 >= len(pluses) and median(minuses) < median(pluses)
+    # Incomes are far larger than purchases. So are purchases than a card's refunds, but less so.
+    is_like_income = len(minuses) * 2 >= len(pluses) and 10 * median(minuses) < median(pluses)
     is_usual = len(minuses) >= len(pluses) or is_like_income or adds_to_balance
     return "negative" if is_usual and not is_card else None
 

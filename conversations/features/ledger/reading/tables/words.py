@@ -30,7 +30,7 @@ HEADINGS = {
     "残高 잔액",
     "fee": "fee fees gebühr frais comisión commission комиссия 手续费 手数料",
     "foreign": "original orig foreign local ursprüng fremdwährung origine origen extranjera "
-    "étrangère 外币 現地 原币",
+    "původní étrangère 外币 現地 原币",
     "other figure": "number no nr num numéro número nummer id ref reference referenz code check "
     "cheque chq rate kurs taux quantity units price points cashback tax vat limit minimum due "
     "total_debits total_credits zip mcc iban bsb blz =# =card =account =year =month номер 号 番号",
@@ -101,6 +101,10 @@ CARD_PAYMENTS = (
     "thank_you thankyou payment_received autopay_payment automatic_payment paiement_reçu "
     "paiement_merci pagamento_recebido pagamento_efetuado su_pago pago_recibido ihre_zahlung "
     "zahlung_erhalten"
+)
+PAYMENTS = (
+    "=payment =autopay =online_payment =internet_payment =mobile_payment =electronic_payment "
+    "=direct_debit_payment =paiement =pago =pagamento =zahlung"
 )
 INCOME = (
     "salary payroll wages paycheck deposit refund dividend cashback interest_earned gehalt lohn "
