@@ -52,7 +52,7 @@ def test_its_bytes_go_with_it(file, folder, erase):
     erase(file)
     store.discard_due()
     assert not list(folder.iterdir())
-    assert not Discard.objects.exists()
+    assert not store.due()
 
 
 def test_bytes_whose_row_was_never_saved_go_later(user, conversation, file, folder):
