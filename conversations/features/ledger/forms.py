@@ -89,8 +89,8 @@ class Columns(Line):
 
 
 class Form(forms.Form):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
 
     @property
     def problems(self) -> str:

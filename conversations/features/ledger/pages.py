@@ -16,7 +16,7 @@ from conversations.web.requests import UserRequest
 
 from . import statements
 from .forms import CorrectionForm, FilterForm
-from .models import Transaction, TransactionQuerySet, from_mills
+from .models import Layout, Transaction, TransactionQuerySet, from_mills
 from .reader import in_words
 from .storing import accounts, correcting, layouts
 
@@ -65,19 +65,17 @@ def index(request: UserRequest) -> HttpResponse:
     newest = user.statements.select_related("account", "file").order_by("-pk")
     rows = Transaction.objects.owned_by(user.pk)
     held = rows.values("account", "account__name").annotate(rows=Count("pk"), last=Max("date"))
-    remembered = {
-        layout: in_words(
-            replace(layouts.answers_of(layout), currency=" or ".join(layout.currencies))
-        )
-        for layout in user.layouts.order_by("pk")
-    }
     context = {
         "page": Paginator(newest, STATEMENTS_PER_PAGE).get_page(request.GET.get("page")),
         "accounts": held.order_by("account__name"),
         "rules": user.ledger_rules.order_by("payee"),
-        "layouts": remembered,
+        "layouts": {layout: _remembered(layout) for layout in user.layouts.order_by("pk")},
     }
     return render(request, "ledger/statements.html", context)
+
+
+def _remembered(layout: Layout) -> list[str]:
+    return in_words(replace(layouts.answers_of(layout), currency=" or ".join(layout.currencies)))
 
 
 @require_http_methods(["GET", "POST"])

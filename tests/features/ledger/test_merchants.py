@@ -3,12 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations.features.ledger.categories import Category
-from conversations.features.ledger.merchants.guessing import Wordings
+from conversations.features.ledger.merchants.guessing import wordings_of
 from conversations.features.ledger.merchants.vocabulary import vocabulary
 
 
 def guess(description, mills=-4500, is_card=False, was_paid=False):
-    return Wordings().of(description).guess(mills, is_card=is_card, was_paid=was_paid)
+    wording = wordings_of([description])[description]
+    return wording.guess(mills, is_card=is_card, was_paid=was_paid)
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,7 @@ def guess(description, mills=-4500, is_card=False, was_paid=False):
         ("STARBUCKS STORE #12345 SEATTLE WA", "Starbucks", "coffee"),
         ("SQ *BLUE DOOR COFFEE 0042 PORTLAND OR", "Blue Door Coffee", "coffee"),
         ("TST* Café Lumière - Downtown", "Café Lumière", "coffee"),
-        ("PURCHASE AUTHORIZED ON 03/14 RITUAL ROASTERS OAKLAND CA S38 CARD 1234", "Ritual Roasters", "coffee"),
+        ("PURCHASE AUTHORIZED ON 03/14 OAK ROASTERS MA CARD 1234", "Oak Roasters", "coffee"),
         ("CARD PAYMENT TO COSTA 4321 ON 12-03-2025", "Costa", "coffee"),
         ("COSTA RICA TOURS", "Costa Rica Tours", "other"),
         ("APPLE TREE CAFE", "Apple Tree Cafe", "coffee"),
@@ -40,6 +41,9 @@ def guess(description, mills=-4500, is_card=False, was_paid=False):
         ("INTEREST CHARGE ON PURCHASES", "Interest Charge", "fees"),
         ("CURRENT ACCOUNT PARENTS", "Current Account Parents", "other"),
         ("支付宝-瑞幸咖啡", "Luckin", "coffee"),
+        ("FOREIGN TRANSACTION FEE STARBUCKS", "Foreign Transaction Fee Starbucks", "fees"),
+        ("PLANET FITNESS CLUB FEES", "Planet Fitness", "health"),
+        ("CREDIT CARD PAYMENT", "Credit Card Payment", "debt"),
         ("CHECK 1042", "Check", "other"),
         ("", "Unknown", "other"),
     ],

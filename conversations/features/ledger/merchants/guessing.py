@@ -1,6 +1,8 @@
 """A row's payee and category, before any rule of the user's."""
 
 import re
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from conversations.text import one_line
@@ -63,19 +65,14 @@ class Wording(NamedTuple):
         return Odds.LIKELY if is_likely else Odds.POSSIBLE
 
 
-class Wordings:
-    """Reads once the descriptions that differ only in their numbers."""
+def wordings_of(descriptions: Iterable[str]) -> dict[str, Wording]:
+    """Those that differ only in their numbers are read once."""
+    read = cache(_wording)
+    return {description: read(_blank_numbers(description)) for description in set(descriptions)}
 
-    def __init__(self) -> None:
-        self._read: dict[str, Wording] = {}
 
-    def of(self, description: str) -> Wording:
-        text = REFERENCE.sub(
-            "00", GLUED_NUMBER.sub(" ", description[: Transaction.DESCRIPTION_LENGTH])
-        )
-        if text not in self._read:
-            self._read[text] = _wording(text)
-        return self._read[text]
+def _blank_numbers(description: str) -> str:
+    return REFERENCE.sub("00", GLUED_NUMBER.sub(" ", description[: Transaction.DESCRIPTION_LENGTH]))
 
 
 def _wording(description: str) -> Wording:

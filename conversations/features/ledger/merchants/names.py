@@ -7,8 +7,10 @@ from string import capwords
 from .vocabulary import vocabulary, words_of
 
 MOST_WORDS = 5
-# A field ends at a wide gap or a mark. A digit's neighbour stays, as in a date.
-FIELD_END = re.compile(r"\s{2,}|\s[-–/]\s|[,;|\\\t\n*]|(?<!\d)[/:]|\.(?=(?i:com|co\.uk|net)\b)")
+# A field ends at a wide gap or a mark. One between digits stays, as in a date.
+FIELD_END = re.compile(
+    r"\s{2,}|\s[-–/]\s|[,;|\\\t\n*]|(?<!\d)[/:]|[/:](?!\d)|\.(?=(?i:com|co\.uk|net)\b)"
+)
 NUMBER = re.compile(r"#|\d.*\d|^\d$|[xX]{4}")
 MARKS = " -.:_'\"()"
 

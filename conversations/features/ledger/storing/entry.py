@@ -1,6 +1,9 @@
 from datetime import date
 from typing import NamedTuple
 
+NUMBERS = 5
+"""How many fields come before the texts."""
+
 
 class Entry(NamedTuple):
     """A stored row, light enough to hold a whole ledger of."""
@@ -9,9 +12,9 @@ class Entry(NamedTuple):
     account_id: int
     date: date
     mills: int
+    transfer_odds: int
     currency: str
     payee: str
     guess: str
-    transfer_odds: int
     merchant: str
     category: str

@@ -10,7 +10,7 @@ from conversations.files.reader import Progress
 from conversations.models import StoredFile
 from conversations.text import one_line
 
-from ..merchants.guessing import Wordings
+from ..merchants.guessing import wordings_of
 from ..models import Account, Overlap, Statement, Transaction, to_mills
 from ..reading.statement import Reading, Row
 from . import accounts, duplicates, undoing
@@ -65,9 +65,10 @@ class _Import:
     ) -> None:
         self.owner_id, self.reading, self.progress = owner_id, reading, progress
         self.planned_on = shown_statements(owner_id)
-        self.rules, self.wordings, self.done = Rules(owner_id), Wordings(), 0
+        self.rules, self.done = Rules(owner_id), 0
         rows, balances = reading.rows, reading.reconciliation
-        self.paid = {self.wordings.of(row.description).payee for row in rows if row.amount < 0}
+        self.wordings = wordings_of(row.description for row in rows)
+        self.paid = {self.wordings[row.description].payee for row in rows if row.amount < 0}
         self.by_account = defaultdict(list)
         for row in rows:
             self.by_account[row.account].append(row)
@@ -116,7 +117,7 @@ class _Import:
             self._write(Overlap, [{"statement_id": statement.pk, "transaction_id": i} for i in ids])
 
     def _columns(self, account: Account, row: Row) -> dict[str, Any]:
-        mills, wording = to_mills(row.amount), self.wordings.of(row.description)
+        mills, wording = to_mills(row.amount), self.wordings[row.description]
         guess = wording.guess(mills, is_card=account.is_card, was_paid=wording.payee in self.paid)
         merchant, category = self.rules.about(guess.payee, guess.category, mills)
         return {

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from sys import intern
 
 from ..categories import Category
 from ..models import RecurringCharge, Rule, Transaction
 from . import recurring, transfers
-from .entry import Entry
+from .entry import NUMBERS, Entry
 from .writing import Outdated, batches, shown_statements, turn
 
 
@@ -21,7 +22,9 @@ class Rules:
 
     def about(self, payee: str, guess: str, mills: int) -> tuple[str, str]:
         """The merchant to show, and the category if the user has chosen one."""
-        merchant, category = self.by_payee.get((payee, guess == Category.INCOME), (payee, ""))
+        if not (rule := self.by_payee.get((payee, guess == Category.INCOME))):
+            return payee, ""
+        merchant, category = rule
         return merchant, "" if mills < 0 and category == Category.INCOME else category
 
 
@@ -56,12 +59,9 @@ def _review(owner_id: int) -> None:
 
 def _entries(owner_id: int) -> list[Entry]:
     """The oldest first. Equal texts share their memory."""
-    rows = Transaction.objects.owned_by(owner_id).values_list(*Entry._fields)
-    entries = [
-        Entry._make([intern(value) if isinstance(value, str) else value for value in row])
-        for row in rows.iterator()
-    ]
-    return sorted(entries, key=lambda entry: (entry.date, entry.id))
+    rows = Transaction.objects.owned_by(owner_id).values_list(*Entry._fields).iterator()
+    entries = [Entry(*row[:NUMBERS], *map(intern, row[NUMBERS:])) for row in rows]
+    return sorted(entries, key=attrgetter("date", "id"))
 
 
 def _correct(entries: list[Entry], rules: Rules) -> dict[tuple[str, str], list[int]]:

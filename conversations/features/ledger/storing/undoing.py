@@ -1,22 +1,25 @@
 """Taking an import back. A row that another statement also has passes to that one."""
 
+from collections.abc import Sequence
+
 from django.db.models import Exists, OuterRef
 
 from ..models import Account, Overlap, Statement, Transaction
 from .reviewing import review
-from .writing import ROWS_PER_BATCH, turn
+from .writing import ROWS_PER_BATCH, batches, turn
 
 
 def undo(statement: Statement) -> None:
     """Until the one write that hides it, the ledger shows no change."""
-    last = 0
-    while True:
+    overlaps = Overlap.objects.filter(transaction__statement=statement, statement__is_shown=True)
+    while True:  # Again, for what an import has repeated meanwhile.
         with turn(statement.owner_id):
-            # Looking from the start once more finds what an import has repeated meanwhile.
-            last = _hand_over(statement, last) or _hand_over(statement, 0)
-            if not last:
+            if not overlaps.exists():
                 _hide(statement)
                 break
+        for ids in batches(list(overlaps.values_list("pk", flat=True))):
+            with turn(statement.owner_id):
+                _hand_over(statement, ids)
     review(statement.owner_id)
     clear_away(statement.owner_id)
 
@@ -53,15 +56,12 @@ def _hide(statement: Statement) -> None:
     Statement.even_hidden.filter(pk=statement.pk).update(is_shown=False, file=None)
 
 
-def _hand_over(statement: Statement, after: int) -> int:
-    """Swap places with the statements that repeat its next rows. Gives the last row's id, or 0."""
-    overlaps = Overlap.objects.filter(
-        transaction__statement=statement, transaction__gt=after, statement__is_shown=True
-    )
-    found = overlaps.order_by("transaction").values_list("transaction", "statement")
-    heirs = dict(found[:ROWS_PER_BATCH])
-    for heir in set(heirs.values()):
-        rows = [row for row in heirs if heirs[row] == heir]
+def _hand_over(statement: Statement, overlap_ids: Sequence[int]) -> None:
+    """It swaps places with a statement that repeats a row, so that both still have the row."""
+    found = Overlap.objects.filter(pk__in=overlap_ids, statement__is_shown=True)
+    fields = found.values_list("pk", "statement", "transaction", "transaction__statement")
+    heirs = {row: (heir, pk) for pk, heir, row, holder in fields if holder == statement.pk}
+    for heir in {heir for heir, _ in heirs.values()}:
+        rows = [row for row in heirs if heirs[row][0] == heir]
         Transaction.objects.filter(pk__in=rows).update(statement=heir)
-        Overlap.objects.filter(transaction__in=rows, statement=heir).update(statement=statement)
-    return max(heirs, default=0)
+    Overlap.objects.filter(pk__in=[pk for _, pk in heirs.values()]).update(statement=statement)
