@@ -8,6 +8,7 @@ import logging
 import multiprocessing
 import os
 import pkgutil
+import resource
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -17,6 +18,7 @@ from conversations.files.errors import Unreadable
 logger = logging.getLogger(__name__)
 
 SECONDS = 120
+MEMORY_BYTES = 2 * 2**30
 TOO_SLOW = f"Reading the file took over {SECONDS} seconds. Split it, and add each part."
 CRASHED = "The file could not be read, and may be damaged. Save it again, and add that."
 
@@ -47,6 +49,7 @@ def apart(function: str, *arguments: Any) -> Any:
 
 def _call(parent: Connection, function: str) -> None:
     os.nice(10)
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     arguments = parent.recv()
     try:
         parent.send(pkgutil.resolve_name(function)(*arguments))
