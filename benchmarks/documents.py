@@ -166,7 +166,7 @@ def main() -> None:
         add("expenses", "travel-policy.pdf", pdf_of(POLICY))
         index_everything()
         if options.part == "answers":
-            with override_settings(ADVISOR_REPLY_TOKENS=60):
+            with override_settings(ADVISOR_REPLY_TOKENS=40):
                 answers(user)
             return
         recall(user, "Words and meaning")

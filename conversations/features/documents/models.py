@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
@@ -18,7 +18,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
             | Q(assistant=conversation.assistant_id)
             | Q(owner=conversation.owner_id, conversation=None)
         )
-        found = list(self.filter(file__in=files).select_related("file"))
+        found: list[Any] = list(self.filter(file__in=files).select_related("file"))
         others = [each for each in found if each.file.conversation_id or each.file.assistant_id]
         return found if found == others or conversation.uses_long_term_memory() else others
 

@@ -21,7 +21,7 @@ ASKING = frozenset(terms("say says tell give short brief briefly please explain 
 OUTLINE_PASSAGES = 8
 MOST_MEANT = 3
 # Of a file that is attached or named, a weaker match will do.
-LENIENCY = 2
+LENIENCY = 1.5
 
 
 def passages_for(conversation: Conversation, query: Query) -> list[int]:

@@ -17,9 +17,10 @@ from conversations.memory.stored.sketches import Ids
 from .models import Document, DocumentPassage, Term
 
 RESULTS = 4
-# What makes a passage relevant: this share of the question's words, or this much of its meaning.
+# A passage is relevant with this much of the question's meaning, where its words count half,
+AKIN = 0.37
+# or with this share of its words, while it has no vector.
 COVERED = 0.4
-AKIN = 0.35
 # The share of the best score that earns a further passage the time it takes to read it.
 WORTHWHILE = 0.65
 UNRELATED_QUESTIONS = ["How do bees find flowers?", "Who composed this symphony?"]
@@ -29,10 +30,12 @@ UNRELATED_PASSAGES = ["Tighten the bolts before fitting the wheel.", "The invoic
 def matches(documents: list[Document], query: Query, leniency: float = 1) -> list[int]:
     """Passage ids, best first. None, unless one of them is relevant."""
     words = _by_words(documents, query)
-    meaning = _by_meaning(documents, query) if query.by_meaning else {}
-    evidence = (words.get(pk, 0) / COVERED + meaning.get(pk, 0) / AKIN for pk in words | meaning)
-    # Where there are both kinds of evidence, one that stands alone must be stronger.
-    if max(evidence, default=0) * leniency < (1.4 if meaning else 1):
+    meaning = _by_meaning(documents, query, set(words)) if query.by_meaning else {}
+    relevance = [
+        *((score + words.get(pk, 0) / 2) / AKIN for pk, score in meaning.items()),
+        *(score / COVERED for pk, score in words.items() if pk not in meaning),
+    ]
+    if max(relevance, default=0) * leniency < 1:
         return []
     scores = ranking.shares(ranking.combined(words, meaning))
     best = nlargest(RESULTS, scores, key=lambda pk: (scores[pk], -pk))
@@ -57,7 +60,7 @@ def _by_words(documents: list[Document], query: Query) -> Scores:
     return {pk: score / asked for pk, score in search.by_words(holders, rarity, set()).items()}
 
 
-def _by_meaning(documents: list[Document], query: Query) -> Scores:
+def _by_meaning(documents: list[Document], query: Query, also: set[int]) -> Scores:
     """How far each passage is on the way from an unrelated text to the question itself."""
     if not (model := embedding.embedder()):
         return {}
@@ -73,8 +76,10 @@ def _by_meaning(documents: list[Document], query: Query) -> Scores:
     except ModelError:
         return {}
     near = sketches.nearest(np.array([*rows]), "".join(rows.values()), wanted, search.MATCHES)
-    columns = DocumentPassage.objects.filter(pk__in=near).values_list("pk", "vector")
-    cosines = {pk: float(embedding.unpacked([row])[0] @ vector) for pk, row in columns if row}
+    shortlist = DocumentPassage.objects.filter(pk__in={*near, *also.intersection(rows)})
+    columns = shortlist.values_list("pk", "vector")
+    vectors = {pk: embedding.unpacked([bytes(row)])[0] for pk, row in columns if row}
+    cosines = {pk: float(passage @ vector) for pk, passage in vectors.items()}
     return {pk: max(cosine - floor, 0) / (1 - floor) for pk, cosine in cosines.items()}
 
 

@@ -21,7 +21,7 @@ class Passages(Quoted):
         return Quotation(row.document.file.name, row.page, row.pk, self.kind, row.text)
 
     def file_id(self, row: DocumentPassage) -> UUID:
-        return row.document_id
+        return row.document.file.id
 
     def address(self, row: DocumentPassage) -> str:
         return reverse("document_passage", args=[row.pk], fragment=f"{self.kind}-{row.pk}")

@@ -35,7 +35,7 @@ def record(reply: Message, recalled: Sequence[int] = ()) -> None:
     A passage that the whole reply cites is stored as a figure of no length.
     """
     reply.figure_sources = []
-    sent = PromptRecord.objects.filter(reply=reply).first()
+    sent: PromptRecord | None = getattr(reply, "receipt", None)
     quoted = list(quotations(sent)) if sent else []
     linked = set()
     if said := mentions(reply.content):

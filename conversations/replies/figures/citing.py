@@ -14,9 +14,9 @@ def cited(reply: str, sent: Sequence[Quotation], linked: Collection[Pointer]) ->
     unexplained = set(terms(reply)) if sent else set()
     shared = {each: unexplained.intersection(terms(each.text)) for each in sent}
     has_figure = {each: Pointer(each.kind, each.id) in linked for each in sent}
-    pages: dict[str, Quotation] = {}
+    pages: dict[tuple[str, int], Quotation] = {}
     for each in sorted(sent, key=lambda each: (not has_figure[each], -len(shared[each]))):
         if has_figure[each] or len(shared[each] & unexplained) >= FEWEST_TERMS:
-            pages.setdefault(each.heading, each)
+            pages.setdefault((each.file, each.page), each)
             unexplained -= shared[each]
     return sorted(pages.values()) or list(sent[:1])

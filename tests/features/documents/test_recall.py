@@ -22,7 +22,7 @@ def test_a_question_gets_its_passage_and_others_get_none(conversation, give, ask
     assert notes.FILES not in str(before)
     ask(conversation, HOTEL)
     assert model.last_prompt()[: len(before)] == before
-    quoted = f"{notes.FILES}\n[policy.txt, page 2]\n> {LONDON}\n{notes.FILES_END}"
+    quoted = f'{notes.FILES}\n- "{LONDON}" (policy.txt, page 2)\n{notes.FILES_END}'
     assert model.last_prompt()[-1] == ("user", f"{quoted}\n\n{HOTEL}")
 
 
