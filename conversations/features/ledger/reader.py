@@ -43,6 +43,7 @@ class StatementReader(Reader):
         except Undecided as asked:
             raise Undecided(form.problems or str(asked), asked.needs, asked.shown) from None
         form.checked()
+        undoing.clear_away(owner_id)
         statement = importing.store(
             owner_id, reading, file.name, account=account, file=file, progress=progress
         )
