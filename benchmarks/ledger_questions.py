@@ -24,7 +24,7 @@ QUESTIONS = [
     "How much have I spent on groceries?",
     "How much have I spent on llamas?",
     "How much have I spent in total?",
-    "How much have I saved?",
+    "How much did I save in all?",
     "What is my average monthly spending?",
     "Who are my top merchants?",
     "What are my biggest spending categories?",
@@ -65,24 +65,27 @@ def measure(count: int) -> None:
 
     user = User.objects.create(username="asker")
     fill(user.pk, count)
-    print("| Question | Median ms |\n|---|---|")
+    print("| Question | Median ms | Of this process's CPU |\n|---|---|---|")
     for question in QUESTIONS:
-        seconds = []
+        seconds, worked = [], []
         for _ in range(REPEATS):
             conversation = conversations.start(user)
             reply = conversation.messages.create(
                 role=Message.Role.ASSISTANT, turn=1, status=Message.Status.STREAMING
             )
-            situation = situation_for(conversation, 1, question, budget_for(8192))
+            situation = situation_for(conversation, 1, question, budget_for(8192), with_tools=False)
             tools = ToolUse(reply, policies.build(conversation.policy, situation))
-            began = time.perf_counter()
+            began, used = time.perf_counter(), time.process_time()
             tools.begin(situation)
             reply.content = tools.report()
             figures.record(reply)
             lifecycle.write(reply, content=reply.content)
             seconds.append(time.perf_counter() - began)
+            worked.append(time.process_time() - used)
         remark = "" if tools.calls else " (not for the ledger)"
-        print(f"| {question}{remark} | {median(seconds) * 1000:.0f} |")
+        print(
+            f"| {question}{remark} | {median(seconds) * 1000:.0f} | {median(worked) * 1000:.0f} |"
+        )
 
 
 if __name__ == "__main__":

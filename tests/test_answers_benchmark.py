@@ -12,6 +12,7 @@ from benchmarks.answers.numerals import numbers_in
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.answers.proxy import Proxy
 from conversations.features.calculators.kinds import CALCULATORS
+from tests.files.conftest import folder  # noqa: F401
 from tests.support.scripted import Say, calling
 
 SATURDAY = date(2026, 12, 26)
@@ -144,7 +145,7 @@ def test_the_first_amount_must_be_the_statements(reply, right):
     assert is_right(case, ending_in(reply=reply, asked_the_ledger=True)) == right
 
 
-def test_advisors_way_uploads_the_statement_and_asks_it(model, db):
+def test_advisors_way_uploads_the_statement_and_asks_it(model, transactional_db, folder):  # noqa: F811
     model.parameters = 1_700_000_000
     rows = Rows(of="Starbucks", during="2025-10")
     case = Case(kind="ledger", name="a", say=["Starbucks spending last month?"], rows=rows)

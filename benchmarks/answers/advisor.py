@@ -17,6 +17,7 @@ from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.sandbox import index_everything, user_with
 from conversations.accounts import access
 from conversations.features.expenses.models import Claim
+from conversations.files import reading
 from conversations.memory.stored import chores, facts
 from conversations.models import Conversation, Message, Profile
 from conversations.replies import generation
@@ -58,9 +59,10 @@ def _user_with_a_past(case: Case) -> User:
 def _statement_of(user: User) -> Iterator[None]:
     """It is uploaded, and the user's calendar stands at a few days after its end."""
     upload = {"file": ContentFile(statement.as_csv().encode(), "checking.csv"), "currency": "USD"}
-    response = _client(user).post("/api/advisor/statements", upload)
-    if response.status_code != 201:
-        raise SystemExit(f"The statement was refused: {response.text}")
+    _client(user).post("/api/advisor/statements", upload, headers={"Prefer": "respond-async"})
+    reading.attend()
+    if not user.statements.exists():
+        raise SystemExit("The statement was not imported.")
     with patch.object(Profile, "today", return_value=statement.TODAY):
         yield
 

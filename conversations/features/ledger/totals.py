@@ -1,6 +1,6 @@
 """Sums over a selection. Each is in one currency, and knows the rows behind it."""
 
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -12,6 +12,8 @@ from conversations.finance.money import Money
 from .categories import Category
 from .models import from_mills
 from .selection import Selection
+
+SHORT_DAYS = 366
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def by_currency(selection: Selection, owner_id: int) -> list[Total]:
     """The most used first. Pass a total's `selection` on, to stay within its currency."""
     totals = [
         Total(currency, mills, count, _narrowed(selection, currency=currency))
-        for currency, mills, count in _sums(selection, owner_id)
+        for currency, mills, count in sums_by(selection, owner_id)
     ]
     return sorted(totals, key=lambda total: (-total.count, total.label))
 
@@ -44,7 +46,7 @@ def by_category(selection: Selection, owner_id: int) -> list[Total]:
             count,
             _narrowed(selection, currency=currency, category=Category(name)),
         )
-        for name, currency, mills, count in _sums(selection, owner_id, "category")
+        for name, currency, mills, count in sums_by(selection, owner_id, "category")
     ]
     return sorted(totals, key=_largest_first)
 
@@ -52,7 +54,7 @@ def by_category(selection: Selection, owner_id: int) -> list[Total]:
 def by_merchant(selection: Selection, owner_id: int) -> list[Total]:
     totals = [
         Total(name, mills, count, _narrowed(selection, currency=currency, merchant=name))
-        for name, currency, mills, count in _sums(selection, owner_id, "merchant")
+        for name, currency, mills, count in sums_by(selection, owner_id, "merchant")
     ]
     return sorted(totals, key=_largest_first)
 
@@ -60,7 +62,7 @@ def by_merchant(selection: Selection, owner_id: int) -> list[Total]:
 def by_month(selection: Selection, owner_id: int) -> list[Total]:
     """Oldest first, with the empty months between the selection's dates, or else the rows'."""
     # Days are summed here, since SQLite would call into Python for each row's month.
-    days = list(_sums(selection, owner_id, "date"))
+    days = sums_by(selection, owner_id, "date")
     if not days:
         return []
     sums: dict[tuple[str, date], tuple[int, int]] = {}
@@ -104,11 +106,25 @@ def _month_number(day: date) -> int:
     return day.year * 12 + day.month - 1
 
 
-def _sums(selection: Selection, owner_id: int, *columns: str) -> Iterator[tuple[Any, ...]]:
+def sums_by(selection: Selection, owner_id: int, *columns: str) -> list[tuple[Any, ...]]:
+    """Each is a group's columns, its currency, its mills and its count."""
+    # SQLite would sort every row to group it, unless the groups are in the order of an index.
+    first, last = selection.first, selection.last
+    if "date" in columns:
+        grouped = ["date", "currency"]
+    elif first and last and (last - first).days <= SHORT_DAYS:
+        grouped = ["date", "currency", "category", *{"merchant"}.intersection(columns)]
+    else:
+        grouped = ["merchant", "currency", "category"]
+    places = [grouped.index(column) for column in [*columns, "currency"]]
     sign = -1 if selection.flow == "spending" else 1
-    groups = selection.rows(owner_id).order_by().values_list(*columns, "currency")
-    for *group, mills, count in groups.annotate(Sum("mills"), Count("pk")):
-        yield *group, sign * int(mills), count
+    mills, counts = Counter[tuple[Any, ...]](), Counter[tuple[Any, ...]]()
+    groups = selection.rows(owner_id).order_by().values_list(*grouped)
+    for group in groups.annotate(Sum("mills"), n=Count("*")):
+        key = tuple(group[place] for place in places)
+        mills[key] += sign * int(group[-2])
+        counts[key] += group[-1]
+    return [(*key, mills[key], count) for key, count in counts.items()]
 
 
 def _narrowed(selection: Selection, **fields: Any) -> Selection:

@@ -45,10 +45,12 @@ def _is_likely(reading: Reading, words: Words) -> bool:
     wording, ask = reading.wording, reading.ask
     if reading.is_of_the_past or reading.previous or reading.periods or ask in OF_REGULAR_PAYMENTS:
         return True
-    has_subject = wording.verbs or reading.about or ask in ("months", "merchants")
-    is_asked = (ask in RANKINGS and has_subject) or (wording.verbs and (ask or reading.about))
+    if reading.about:
+        is_asked = bool(wording.verbs) or ask in RANKINGS
+    else:  # "The total cost" or "my monthly payment" is likelier a loan's.
+        is_asked = ask in ("months", "merchants") or bool(ask and "of_rows" in wording.mood)
     is_theirs = wording.is_own or (wording.is_terse and " the a" not in reading.rest)
-    return bool(is_asked and is_theirs) and not _was_told(reading, words)
+    return is_asked and is_theirs and not _was_told(reading, words)
 
 
 def _was_told(reading: Reading, words: Words) -> bool:

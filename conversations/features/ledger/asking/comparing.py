@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.db.models import Count, Sum
-
-from ..categories import Category
-from ..totals import Total, by_currency
+from ..categories import NOT_SPENDING, Category
+from ..totals import Total, by_category, sums_by
 from .findings import Finding
 from .scope import Scope, money, summed
 from .spans import Span
@@ -18,29 +16,25 @@ Cells = dict[tuple[str, str], Total]
 
 
 def net(scope: Scope) -> Iterator[Finding]:
-    selections = {
-        label: scope.selection.model_copy(update={"flow": flow})
-        for label, flow in [("Received", "income"), ("Spent", "spending")]
-    }
-    totals = {
-        (label, total.selection.currency): replace(total, label=label)
-        for label, selection in selections.items()
-        for total in by_currency(selection, scope.owner_id)
-    }
-    for currency in sorted({currency for _, currency in totals}):
-        received, spent = (
-            totals.get((label, currency))
-            or Total(label, 0, 0, selection.model_copy(update={"currency": currency}))
-            for label, selection in selections.items()
-        )
+    everything = scope.selection.model_copy(update={"flow": None})
+    totals = by_category(everything, scope.owner_id)
+    for currency in sorted({total.selection.currency for total in totals}):
+        rows = everything.model_copy(update={"currency": currency})
+        parts = {
+            each.selection.category: each for each in totals if each.money.currency == currency
+        }
+        incoming = (part for name, part in parts.items() if name == Category.INCOME)
+        outgoing = (part for name, part in parts.items() if name not in NOT_SPENDING)
+        received = summed("Received", incoming, rows.model_copy(update={"flow": "income"}))
+        spent = summed("Spent", outgoing, rows.model_copy(update={"flow": "spending"}))
+        spent = replace(spent, mills=-spent.mills)
         left = received.mills - spent.mills
         gap = money(abs(left), currency)
         outcome = f"You had {gap} left over" if left >= 0 else f"You spent {gap} more than came in"
-        everything = spent.selection.model_copy(update={"flow": None})
         yield Finding(
             sentence=f"{outcome}{scope.where}: you received {received.money} "
             f"and spent {spent.money}.",
-            figures=[Total("Left over", left, received.count + spent.count, everything)],
+            figures=[Total("Left over", left, received.count + spent.count, rows)],
             caption="In and out",
             chart=[received, spent],
         )
@@ -111,11 +105,8 @@ def _pair(
 def _cells(scope: Scope) -> dict[str, Cells]:
     """By currency."""
     selection, cells = scope.selection, dict[str, Cells]()
-    sign = -1 if selection.flow == "spending" else 1
-    groups = (
-        selection.rows(scope.owner_id).order_by().values_list("currency", "category", "merchant")
-    )
-    for currency, category, merchant, mills, count in groups.annotate(Sum("mills"), Count("pk")):
-        cell = Total(merchant, sign * int(mills), count, selection)
+    sums = sums_by(selection, scope.owner_id, "category", "merchant")
+    for category, merchant, currency, mills, count in sums:
+        cell = Total(merchant, mills, count, selection)
         cells.setdefault(currency, {})[category, merchant] = cell
     return cells

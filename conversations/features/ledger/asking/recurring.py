@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ..categories import Category
+from ..categories import NOT_SPENDING, Category
 from ..models import RecurringCharge
 from ..selection import Selection
 from ..totals import Total
@@ -57,7 +57,7 @@ def price_rises(scope: Scope) -> Iterator[Finding]:
 
 def _charges(scope: Scope) -> list[RecurringCharge]:
     charges = RecurringCharge.objects.filter(owner=scope.owner_id, has_ended=False).exclude(
-        category__in=[Category.INCOME, Category.TRANSFER, Category.SAVINGS]
+        category__in=NOT_SPENDING
     )
     subject = scope.subject.selection
     if subject.category and subject.category != Category.SUBSCRIPTIONS:

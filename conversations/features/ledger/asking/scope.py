@@ -29,9 +29,8 @@ class Scope:
     @property
     def selection(self) -> Selection:
         covered = self.period.within(self.coverage.whole)
-        return self.subject.selection.model_copy(
-            update={"flow": self.question.flow, **covered._asdict()}
-        )
+        dates = {} if covered == self.coverage.whole else covered._asdict()
+        return self.subject.selection.model_copy(update={"flow": self.question.flow, **dates})
 
     @property
     def verb(self) -> str:

@@ -69,7 +69,7 @@ class Subjects:
     def _mention(self, words: str) -> Subject | None:
         """Only as whole words: "gas" is not in "Las Vegas"."""
         subject, pattern = _containing(words), _pattern(words)
-        texts = subject.selection.rows(self.owner_id).order_by().values_list("description")
+        texts = subject.selection.rows(self.owner_id).order_by("date").values_list("description")
         is_a_word = any(pattern.search(_plain(text)) for [text] in texts[:DESCRIPTIONS_TRIED])
         return subject if is_a_word else None
 

@@ -12,7 +12,11 @@ from .spans import day_name
 
 MOST_BARS = 12
 DAYS_IN_A_MONTH = 365.25 / 12
-CAPTIONS = {by_month: "By month", by_category: "By category", by_merchant: "By merchant"}
+CAPTIONS: dict[Grouping, str] = {
+    by_month: "By month",
+    by_category: "By category",
+    by_merchant: "By merchant",
+}
 
 
 def total(scope: Scope) -> Iterator[Finding]:
@@ -71,12 +75,14 @@ def average(scope: Scope) -> Iterator[Finding]:
 
 
 def largest(scope: Scope) -> Iterator[Finding]:
-    rows = scope.selection.rows(scope.owner_id).order_by()
-    is_spending = scope.question.flow == "spending"
-    for currency in sorted(rows.values_list("currency", flat=True).distinct()):
-        ranked = rows.filter(currency=currency).order_by("mills" if is_spending else "-mills")
-        top = list(ranked[: scope.question.limit])
+    order = "mills" if scope.question.flow == "spending" else "-mills"
+    rows = scope.selection.rows(scope.owner_id).only("date", "mills", "currency", "merchant")
+    while top := list(rows.order_by(order)[: scope.question.limit]):
+        currency = top[0].currency
+        if any(row.currency != currency for row in top):
+            top = list(rows.filter(currency=currency).order_by(order)[: scope.question.limit])
         yield _of_rows(scope, top, f"The largest payment{scope.where}", "Largest payments")
+        rows = rows.exclude(currency=currency)
 
 
 def latest(scope: Scope) -> Iterator[Finding]:
@@ -84,7 +90,8 @@ def latest(scope: Scope) -> Iterator[Finding]:
     if scope.question.flow == "spending":
         rows = rows.filter(mills__lt=0)
     if last := list(rows.order_by("-date", "-pk")[: scope.question.limit]):
-        where = scope.where if scope.question.period else scope.what
+        where = "" if scope.subject.selection.merchant else scope.what
+        where += f" {scope.period.phrase}" if scope.question.period else ""
         yield _of_rows(scope, last, f"The latest payment{where}", "Latest payments")
 
 

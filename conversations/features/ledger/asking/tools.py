@@ -44,7 +44,9 @@ class AskLedger(Question, Tool):
         if not (previous or wording.names_money):
             return []
         owner_id, name = reply.conversation.owner_id, AskLedger.tool_name
-        calendar = Calendar(words.today, Coverage.of(owner_id), previous and previous.period)
+        calendar = Calendar(
+            words.today, Coverage.of(owner_id), previous.period if previous else None
+        )
         is_clear = wording.is_about_the_past and bool(calendar.coverage)
         try:
             reading = Reading(wording, calendar, previous)
