@@ -1,5 +1,7 @@
 """From a file's bytes to its passages. It needs no Django, and runs `apart`."""
 
+import re
+
 from semantic_text_splitter import MarkdownSplitter, TextSplitter
 
 from conversations.files import opening
@@ -13,6 +15,9 @@ from . import word
 PASSAGE_CHARACTERS = (200, 600)
 PAGE_CHARACTERS = 3000
 MAX_CHARACTERS = 10_000_000
+HYPHENATED = "\x02"  # PDFium's mark for a word that was split between lines.
+# A line that ends within a sentence, which is no place to end a passage.
+WRAPPED = re.compile(r"(?<![.:!?])\r\n(?=[a-z£$€])")
 WRONG_KIND = (
     "This kind of file cannot be read. Add a document as PDF, Word (.docx), Markdown or text, "
     "or a statement as your bank exports it."
@@ -54,8 +59,8 @@ def pages_of(data: bytes) -> list[str]:
 def _of_pdf(data: bytes) -> list[str]:
     pages, length = [], 0
     for page in opening.pdf(data):
-        # PDFium puts this mark where a word was hyphenated at the end of a line.
-        pages.append(page.get_textpage().get_text_bounded().replace("\x02", ""))
+        text = page.get_textpage().get_text_bounded()
+        pages.append(WRAPPED.sub(" ", text.replace(HYPHENATED, "")))
         page.close()
         if (length := length + len(pages[-1])) > MAX_CHARACTERS:
             raise Unreadable(TOO_LONG)

@@ -17,7 +17,8 @@ POLICY = "\f".join(PAGES)
 def pdf_of(*pages, **options):
     canvas = Canvas(file := BytesIO(), **options)
     for page in pages:
-        canvas.drawString(40, 800, page)
+        for number, line in enumerate(page.splitlines()):
+            canvas.drawString(40, 800 - 14 * number, line)
         canvas.showPage()
     canvas.save()
     return file.getvalue()

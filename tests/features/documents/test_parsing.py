@@ -31,6 +31,11 @@ def test_a_blank_page_of_a_pdf_keeps_its_number():
     assert read(pdf_of("One", "", "Three")) == (3, [(1, "One"), (3, "Three")])
 
 
+def test_a_sentence_that_a_pdf_wraps_is_whole_again():
+    _, [(_, text)] = read(pdf_of("Hotels\nThe limit is\n£185 for each\nnight."))
+    assert text == "Hotels\nThe limit is £185 for each night."
+
+
 def test_a_break_that_word_notes_again_is_one_break():
     document = docx.Document()
     document.add_paragraph("One")
