@@ -95,7 +95,7 @@ class Reading:
             return "compare"
         if "subscriptions" in cues and not cues & {"price_rises", "recurring", "compare"}:
             is_a_sum = cues & {"total", "spent", "spending"} and has_period
-            if not is_a_sum and len(self.about) == 1 and count_words(self.about[0]) == 1:
+            if not is_a_sum and count_words(" ".join(self.about)) <= 1:
                 return "subscriptions"
         if "price_rises" in cues and (cues & {"spent", "spending"}) and "subscriptions" not in cues:
             is_of_charges = "recurring" in cues or re.search("bill|charge|payment", self.rest)
@@ -104,6 +104,8 @@ class Reading:
             cues.discard("compare")  # Of two things, whose totals are shown side by side.
         if "largest" in cues and re.search(r"\bspen\w+ (?:the )?most\b", self.rest):
             cues.add("categories")
+        if re.search(r"\bwhich (?:\w+ )?(?:store|shop|restaurant|cafe|supermarket)", self.rest):
+            cues.add("merchants")
         if re.search(r"^\W*(?:and |but )?why\b", self.rest) and "price_rises" not in cues:
             cues.add("compare")
         if cues & CUES.table("per").keys():

@@ -29,7 +29,11 @@ class Wording:
     @cached_property
     def text(self) -> str:
         """Without its remarks and its requests for advice."""
-        return " ".join(clause for clause in self.clauses if not _is_aside(clause))
+        text = " ".join(clause for clause in self.clauses if not _is_aside(clause))
+        preamble, _, rest = text.rpartition(". ")
+        is_idle = "asks" not in CUES.names_in(preamble, "mood") and not re.search(r"\d", preamble)
+        is_whole = CUES.names_in(rest, "category") and CUES.names_in(rest, "verb")
+        return rest if is_idle and is_whole else text
 
     @cached_property
     def cues(self) -> set[str]:

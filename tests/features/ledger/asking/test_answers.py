@@ -103,6 +103,8 @@ def test_another_users_rows_are_not_counted(ledger, outsider, say):
         "What happened in 2008?",
         "How do I save more?",
         "Why is insurance so expensive?",
+        "What is the total cost?",
+        "Did I make a mistake?",
         "hello",
     ],
 )
