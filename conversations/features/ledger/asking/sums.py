@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from conversations.finance.currencies import DECIMALS
+
 from ..models import Transaction
 from ..selection import Selection
 from ..totals import Total, by_category, by_merchant, by_month
@@ -65,7 +67,8 @@ def average(scope: Scope) -> Iterator[Finding]:
         if per in ("month", "year") and len(scope.coverage.within(scope.period).spans) > 1:
             parts = _of_whole_months(scope, parts)
             whole = summed(whole.label, parts, whole.selection)
-        mills = round(whole.mills / (whole.count if per == "transaction" else units))
+        exact = whole.mills / (whole.count if per == "transaction" else units)
+        mills = int(round(exact, DECIMALS.get(whole.selection.currency, 2) - 3))
         mean = replace(whole, label=f"Average a {per}", mills=mills)
         sentence = (
             f"On average you {scope.verb} {mean.money} a {per}{scope.where}. "

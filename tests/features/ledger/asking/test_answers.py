@@ -17,6 +17,7 @@ COFFEE = "How much did I spend on coffee in March?"
         ("How much did I save in March?", "You had 1,450.75 USD left over"),
         ("What's my average monthly grocery spend?", "53.42 USD a month"),
         ("How many times did I go to starbucks?", "3 transactions at Starbucks"),
+        ("How much did I withdraw in March?", "I found no spending on cash in March 2025."),
         ("When did I last pay Safeway?", "20.00 USD to Safeway on 31 May 2025"),
         ("Where did my money go in May?", "The most was 1,450.00 USD on housing"),
         ("Which month was the most expensive?", "in May 2025: 2,370.00 USD"),
