@@ -90,8 +90,6 @@ INSTALLED_APPS = [
     "conversations.features.calculators",
     "conversations.features.expenses",
     "conversations.features.ledger",
-    "conversations.features.ledger.asking",
-    "conversations.features.ledger.money",
     "conversations.features.documents",  # Last, as it takes the files that no other reader does.
     "advisor_site",  # For its commands.
     "django.contrib.admin",

@@ -48,7 +48,7 @@ def apart(function: str, *arguments: Any) -> Any:
 
 
 def _call(parent: Connection, function: str) -> None:
-    os.nice(10)
+    os.nice(5)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     arguments = parent.recv()
     try:

@@ -85,7 +85,8 @@ class Message(models.Model):
     objects = MessageQuerySet.as_manager()
 
     figures: Sequence[Any] = ()
-    """Filled by `replies.figures.attach`."""
+    citations: Sequence[Any] = ()
+    """Both are filled by `replies.figures.attach`."""
 
     class Meta:
         ordering = ["turn", "id"]

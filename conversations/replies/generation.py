@@ -34,6 +34,7 @@ T = TypeVar("T")
 BATCH_SECONDS = 0.05
 RETRY_AFTER_SECONDS = (0.5, 1, 2)
 LONGEST_WAIT_SECONDS = 30
+WAIT_FOR_FILES = timedelta(seconds=30)  # Other replies may need the model call that it holds.
 UNEXPECTED = "Something went wrong on our side. Retry; if it repeats, an admin can check the log."
 
 
@@ -75,6 +76,7 @@ class Generation:
         self.calls: list[Call] = []
 
     def run(self) -> None:
+        self._wait_for_files()
         self.model = self._wait_for_model()
         self.info = self._with_retries(self.model.describe)
         self._note_model(self.info.can_use_tools)
@@ -90,6 +92,12 @@ class Generation:
             done = self._converse()
         figures.record(self.reply, [excerpt.id for excerpt in self.prompt.recall])
         lifecycle.finish(self.reply, cut_short=done.cut_short)
+
+    def _wait_for_files(self) -> None:
+        """A question is often sent along with the file that it is about."""
+        until = timezone.now() + WAIT_FOR_FILES
+        while self.conversation.files.at_work().exists() and timezone.now() < until:
+            self.writer.pause(0.2)
 
     def _wait_for_model(self) -> ChatModel:
         while (model := ChatModel(self.assistant)).status.is_preparing:
@@ -125,7 +133,7 @@ class Generation:
             self._go_on(offered(self.assistant, "", is_small=self.info.is_small))
         elif self.info.is_small and only_tells(self.prompt.question):
             # With nothing to answer, it would carry on the quotations with figures of its own.
-            self.prompt = replace(self.prompt, recall=())
+            self.prompt = replace(self.prompt, recall=(), quotations=())
         done = self._generate()
         while self.calls and not self.tools.is_over:
             self.tools.answer(self.calls, self.situation)

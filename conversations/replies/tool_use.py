@@ -160,6 +160,7 @@ def _vectors(model: str, examples: str) -> embedding.Vectors:
 class ToolUse:
     def __init__(self, reply: Message, prompt: Prompt) -> None:
         self.reply, self.words = reply, words_of(prompt)
+        self.quotes_a_file = bool(prompt.quotations)
         self.rounds: list[list[ToolCall]] = []
         self.preface = ""
         self.is_over = False
@@ -188,6 +189,9 @@ class ToolUse:
             self.preface = proposals[0].preface
 
     def answer(self, calls: list[Call], situation: Situation) -> None:
+        if self.quotes_a_file:  # Its text may be what asked for them.
+            self.is_over = True
+            return
         if made := run_round(self.reply, len(self.rounds), calls, situation, self.words):
             self.rounds.append(made)
         failures = sum(any(call.failed for call in together) for together in self.rounds)

@@ -119,3 +119,13 @@ def test_the_api_waits_or_gives_a_job(transactional_db, user):
     assert len(api.call("GET", "/files").json()["files"]) == 1
     assert api.delete(job["Location"]).status_code == 204
     assert not StoredFile.objects.exists()
+
+
+def test_a_question_waits_for_the_file_that_came_with_it(
+    transactional_db, conversation, ask, model
+):
+    notes = SimpleUploadedFile("notes.txt", b"The office is closed on Friday.")
+    files.add(conversation.owner, notes, "document", conversation)
+    with reading_files():
+        ask(conversation, "When is the office closed?")
+    assert "closed on Friday" in str(model.last_prompt())

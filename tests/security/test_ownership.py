@@ -13,7 +13,9 @@ from django.test import Client
 
 from conversations.accounts import access
 from conversations.erasure import purging
+from conversations.features.documents.models import DocumentPassage
 from conversations.features.expenses.models import Claim
+from conversations.features.ledger.asking.models import LedgerAnswer
 from conversations.models import Conversation, Message
 from conversations.services import chat
 from tests.support.routes import every_path
@@ -23,6 +25,7 @@ from tests.upgrade import filling
 NOT_EXPORTED = {
     "ApiToken": "a secret's hash",
     "AuditEntry": "the admins' record",
+    "DocumentPassage": "made from a file",
     "FieldEntry": "the claim has what stands",
     "ImportJob": "the progress of an import",
     "Message.request_key": "a hash",
@@ -31,6 +34,10 @@ NOT_EXPORTED = {
     "PromptRecord": "of use only to this server",
     "RateCounter": "times alone",
     "Summary": "made again from messages",
+    "StoredFile.content": "where storage has it",
+    "Term": "made from a file",
+    "Transaction.payee": "made again from its description",
+    "Transaction.guess": "made again from its description",
     "Upload": "a file that the user has",
 }
 OUTLIVE_THE_ACCOUNT = {"AuditEntry", "Claim", "ClaimStep"}
@@ -52,7 +59,8 @@ def path_to_owner(model):
 
 OWNED = {
     model: path
-    for model in apps.get_app_config("conversations").get_models()
+    for model in apps.get_models()
+    if model.__module__.startswith("conversations") and not model._meta.proxy
     if (path := path_to_owner(model))
 }
 
@@ -93,6 +101,15 @@ def paths(owners):
         "fact_id": owner.facts.first().pk,
         "claim_id": Claim.objects.filed().first().pk,
         "token_id": owner.api_tokens.get().pk,
+        "file_id": owner.files.first().pk,
+        "account_id": owner.accounts.first().pk,
+        "statement_id": owner.statements.first().pk,
+        "transaction_id": owner.transactions.first().pk,
+        "rule_id": owner.ledger_rules.first().pk,
+        "layout_id": owner.layouts.first().pk,
+        "plan_id": owner.plans.first().pk,
+        "answer_id": LedgerAnswer.objects.get().pk,
+        "passage_id": DocumentPassage.objects.get().pk,
         "id": owner.pk,
         "content_type_id": ContentType.objects.get_for_model(Conversation).pk,
         "slug": "finance",
@@ -161,7 +178,8 @@ def test_an_outsider_sees_and_changes_nothing_on_any_route(owners, paths, outsid
 
     def read(path):
         response = client.get(path, {"q": "e"})
-        return unescape((body_of(response) if response.streaming else response.content).decode())
+        body = body_of(response) if response.streaming else response.content
+        return unescape(body.decode(errors="replace"))
 
     client.force_login(outsider)
     before, texts = stored(), {text for owner in owners for *_, text in texts_of(owner)}

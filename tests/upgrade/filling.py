@@ -12,8 +12,11 @@ from conversations.accounts import access, time_zones
 from conversations.erasure import forgetting
 from conversations.features.calculators import calculations
 from conversations.features.calculators.kinds import CALCULATORS
+from conversations.features.calculators.models import Calculation
 from conversations.features.expenses import claims
 from conversations.features.expenses.models import ExpensePolicy
+from conversations.features.ledger.money import plans
+from conversations.features.ledger.storing import correcting
 from conversations.memory import MessageWindow, TokenWindow
 from conversations.memory.stored import index
 from conversations.memory.stored.chores import do_chores
@@ -21,6 +24,7 @@ from conversations.models import Assistant, Backoff, Invitation, ModelStatus, Wo
 from conversations.replies import generation
 from conversations.services import chat, conversations, memory, transfer
 from tests.support import chores
+from tests.support.files import upload
 from tests.support.scripted import Refuse, Say, calling, thinking
 from tests.transfer.conftest import file_of, talk
 
@@ -30,6 +34,14 @@ FACTS = [
     ("rent", "1450", "My rent is now 1450"),
     ("savings", "7731", "My savings are 7731"),
 ]
+STATEMENT = """Date,Description,Amount
+2025-01-15,NETFLIX.COM,-9.99
+2025-02-15,NETFLIX.COM,-9.99
+2025-03-02,OLD MILL LETTINGS,-800.00
+2025-03-04,STARBUCKS 1042,-4.50
+2025-03-15,NETFLIX.COM,-9.99
+2025-03-28,SALARY,2400.00
+"""
 CARDS = {
     "loan_payment": {"amount": 300000, "apr": 6.5, "years": 30},
     "debt_payoff": {"debts": [{"balance": 12000, "apr": 22}], "monthly_payment": 400},
@@ -64,6 +76,7 @@ def fill(model):
     _chat(ada, ask)
     _calculate(ada, ask)
     _claim(ada, bo, ask)
+    _bank(ada, ask)
     memory.set_remembers(bo, False)
     ask(conversations.start(bo, "coach"), "My greyhound is called Biscuit.")
     _import(bo)
@@ -145,6 +158,18 @@ def _import(user):
     """One that is done, and one that waits for an answer."""
     for text in ["Brought from elsewhere", "Asked about first"]:
         transfer.begin_import(user, io.BytesIO(json.dumps(file_of(talk(text))).encode()))
+
+
+def _bank(user, ask):
+    conversation = conversations.start(user)
+    how = {"conversation": conversation, "options": {"currency": "EUR"}}
+    for name in ["spring.csv", "again.csv"]:
+        upload(user, name, STATEMENT.encode(), **how)
+    correcting.correct(user.transactions.earliest("mills"), merchant="Old Mill", category="housing")
+    ask(conversation, "How much did I spend on coffee in March 2025?")
+    card = Calculation.objects.filter(conversation__owner=user, kind="debt_payoff").get()
+    plans.save(*plans.draft(user, card.pk))
+    upload(user, "lease.txt", b"The mooring costs 310 a quarter.", conversation=conversation)
 
 
 def _claim(user, approver, ask):

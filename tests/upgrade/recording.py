@@ -27,7 +27,7 @@ def contents(folder):
     with ScriptedModel() as model:
         settings.OLLAMA_URL = model.url
         token = filling.fill(model)
-    ours = apps.get_app_config("conversations").get_models(include_auto_created=True)
+    ours = [model for model in apps.get_models() if model.__module__.startswith("conversations")]
     empty = [model.__name__ for model in ours if not model.objects.exists()]
     assert not empty, f"Make filling.py store these: {empty}"
     _write(folder, "rows", looking.rows())

@@ -29,6 +29,6 @@ def ask_again(statement: Statement) -> None:
     if not (file := statement.file):
         raise Conflict("Its file has been deleted. Undo the import, and add the file again.")
     undoing.undo(statement)
-    file.state = State.FAILED
+    file.state = State.ASKING
     file.save(update_fields=["state"])
     files.answer(file, {ASK_AGAIN: "yes"})

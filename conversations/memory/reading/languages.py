@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 LISTS = Path(__file__).with_suffix(".toml")
@@ -65,7 +65,11 @@ def languages() -> list[Language]:
 
 def language_of(text: str) -> Language:
     """By its commonest words, since "no", "se" and "was" mean one thing in each. Else English."""
-    opening = text[:TELLING_CHARACTERS]
+    return _language_of(text[:TELLING_CHARACTERS])
+
+
+@lru_cache(maxsize=64)  # A reply asks several times about each text.
+def _language_of(opening: str) -> Language:
     return max(languages(), key=lambda language: _letters_known(opening, language))
 
 

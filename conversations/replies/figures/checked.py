@@ -127,7 +127,7 @@ def attach(messages: Iterable[Message], owner_id: int) -> None:
         figures = _figures(reply, citations)
         reply.figures = [figure for figure in figures if figure.end]
         whole = [figure.source for figure in figures if figure.source and not figure.end]
-        reply.citations = whole  # type: ignore[attr-defined]
+        reply.citations = whole
 
 
 def _figures(reply: Message, citations: dict[Pointer, Citation]) -> list[CheckedFigure]:

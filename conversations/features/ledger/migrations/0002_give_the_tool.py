@@ -11,5 +11,5 @@ def give_the_tool(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("asking", "0001_initial")]
+    dependencies = [("ledger", "0001_initial")]
     operations = [migrations.RunPython(give_the_tool, migrations.RunPython.noop)]
