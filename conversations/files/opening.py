@@ -12,7 +12,8 @@ from conversations.files.errors import Unreadable, WrongKind
 MAX_UNPACKED_MEGABYTES = 200
 MAX_PAGES = 2000
 # With more to choose from, Western European text is often taken for Central European.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5"]
+# Without ASCII among them, UTF-8 that has few other letters is taken for a code page.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5"]
 ENCRYPTED = "The file is encrypted. Save a copy without a password, and add that."
 SCANNED = "This PDF is a scan, with pictures of text and no text. Add a PDF that has text."
 DAMAGED = "The file is damaged or cut short. Download it again, and add that."

@@ -14,13 +14,13 @@ from django.utils.text import slugify
 from conversations import errors, locks, tasks
 from conversations.errors import Conflict, DiskFull, Refused, TooLarge
 from conversations.files import zipping
+from conversations.holding import Overtaken
 from conversations.models import Conversation, ImportJob, Profile, Upload
 from conversations.models.import_job import State
 from conversations.services.files import attachment
 from conversations.transfer import exporting, importing
 from conversations.transfer.exporting import as_markdown
 from conversations.transfer.format import BadFile, parse
-from conversations.transfer.storing import Overtaken
 from conversations.waking import wake
 
 MAX_MEGABYTES = 50

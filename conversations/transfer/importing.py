@@ -20,12 +20,13 @@ from django.utils.text import get_text_list
 
 from conversations import errors, locks
 from conversations.erasure import purging
+from conversations.holding import Hold, Overtaken
 from conversations.models import Conversation, ImportJob, Upload
 from conversations.models.conversation import ConversationQuerySet
 from conversations.models.import_job import State
 from conversations.transfer.format import Archive, BadFile, parse
 from conversations.transfer.planning import Arrival, Plan
-from conversations.transfer.storing import Hold, Overtaken, publish, stage
+from conversations.transfer.storing import publish, stage
 
 logger = logging.getLogger(__name__)
 

@@ -6,12 +6,14 @@ from conversations.accounts import access
 from conversations.api import api as ninja_api
 from conversations.models import ApiToken
 from tests.api.conftest import Api, api_for
+from tests.support.belongings import ids_beside
 
 ROUTES = [
     (method.upper(), path.removeprefix("/api/advisor"))
     for path, methods in ninja_api.get_openapi_schema(path_prefix="/api/advisor/")["paths"].items()
     for method in methods
 ]
+BODIES = {("PATCH", "/transactions/{transaction_id}"): {"merchant": "Mine"}}
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)
@@ -24,9 +26,10 @@ def test_route_needs_a_token(db, method, path):
 
 @pytest.mark.parametrize(("method", "path"), [route for route in ROUTES if "{" in route[1]])
 def test_outsider_finds_nothing_where_the_owner_does(conversation, ask, outsider, method, path):
-    reply = ask(conversation, "Private")
-    path = path.format(session_id=conversation.pk, message_id=reply.pk)
+    ask(conversation, "Private")
+    route, path = path, path.format(**ids_beside(conversation))
     body = {"POST": {"message": "Hi"}, "PATCH": {"title": "Mine"}}.get(method)
+    body = BODIES.get((method, route), body)
 
     stranger = api_for(outsider).call(method, path, body, Prefer="respond-async")
     owner = api_for(conversation.owner).call(method, path, body, Prefer="respond-async")

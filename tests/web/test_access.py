@@ -3,16 +3,12 @@
 from itertools import product
 
 import pytest
+from django.apps import apps
 from django.test import Client
 from django.urls import reverse
 
-from conversations.features.calculators import calculations
-from conversations.features.calculators.kinds.loan import LoanPayment
-from conversations.features.calculators.models import Calculation
-from conversations.features.expenses import claims
-from conversations.features.expenses.models import Claim
-from conversations.models import Conversation, Fact, Message, Profile
 from conversations.web import urls
+from tests.support.belongings import ids_beside
 from tests.support.routes import routes
 
 ROUTES = dict(routes(urls.urlpatterns))
@@ -22,22 +18,13 @@ DATA = {"text": "Hi", "title": "Mine", "turn": 1, "seen": 0, "policy": "tokens"}
 
 @pytest.fixture
 def url(conversation, tell):
-    values = {
-        "fact_id": tell("salary", "91,234").pk,
-        "conversation_id": conversation.pk,
-        "message_id": conversation.messages.last().pk,
-        "calculation_id": calculations.add(conversation, LoanPayment(amount=9, apr=1, years=1)).pk,
-        "claim_id": claims.open_draft(conversation).pk,
-        "slug": "finance",
-    }
+    values = {"fact_id": tell("salary", "91,234").pk, **ids_beside(conversation)}
     return lambda name: reverse(name, kwargs={key: values[key] for key in ROUTES[name]})
 
 
 def stored():
-    return [
-        list(table.objects.values())
-        for table in [Claim, Calculation, Conversation, Fact, Message, Profile]
-    ]
+    ours = [table for table in apps.get_models() if table.__module__.startswith("conversations")]
+    return [list(table._base_manager.order_by("pk").values()) for table in ours]
 
 
 def test_an_anonymous_visitor_is_sent_to_log_in(url):
