@@ -100,6 +100,9 @@ def right_answer(asked: Rows) -> tuple[Decimal | None, list[str]]:
         case "subscriptions":
             latest = {row.merchant: row for row in _chosen("subscriptions", "")}
             return _total(list(latest.values())), list(latest)
+        case "recurring":
+            bills = {row.merchant: row for row in _chosen("", "") if row.merchant in MONTHLY}
+            return _total(list(bills.values())), list(bills)
         case "rises":
             return Decimal(-RISE[2]) / 100, [RISE[0]]
         case "nothing":
