@@ -3,6 +3,7 @@
 A small model answers with whichever figure is nearest, whatever the words and dates around it.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -19,6 +20,7 @@ from conversations.memory.reading.phrases import VERBS, Phrase
 from conversations.memory.reading.subjects import Thing, thing_of
 
 LONGEST_LOOK_UP = 200
+SAID = re.compile(r"\b(I|we|you) (say|said|tell|told|mention\w*|discuss\w*|talk\w*)\b", re.I)
 
 
 def sifted(excerpts: Sequence[Excerpt], question: str, facts: Sequence[Fact]) -> list[Excerpt]:
@@ -48,6 +50,11 @@ def is_a_look_up(question: str) -> bool:
     is_about_money = asked.mentions or asked.has(*VERBS, "how_much")
     is_personal = asked.has("own", "relatives") and not asked.has("advice")
     return bool(is_about_money) and is_personal and not find_figures(question)
+
+
+def looks_back(question: str) -> bool:
+    """It speaks of an earlier time, or of what was said."""
+    return bool(language_of(question)["earlier"].search(question) or SAID.search(question))
 
 
 def only_tells(message: str) -> bool:

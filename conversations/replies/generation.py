@@ -17,7 +17,7 @@ from conversations.llm import errors
 from conversations.llm.messages import Call, ChatMessage, ChatRequest, Done, ToolSpec
 from conversations.llm.transport import in_batches
 from conversations.memory import Budget, Layered, Prompt, QuestionTooLong, look_up, policies
-from conversations.memory.sifting import only_tells
+from conversations.memory.sifting import looks_back, only_tells
 from conversations.memory.stored import facts
 from conversations.memory.stored.prompts import budget_for, offered, situation_for
 from conversations.models import CachedPrompt, Message, PromptRecord
@@ -134,6 +134,9 @@ class Generation:
         elif self.info.is_small and only_tells(self.prompt.question):
             # With nothing to answer, it would carry on the quotations with figures of its own.
             self.prompt = replace(self.prompt, recall=(), quotations=())
+        if self.info.is_small and self.prompt.quotations and not looks_back(self.prompt.question):
+            # Given both, it tends to answer from the earlier talk and not from the file.
+            self.prompt = replace(self.prompt, recall=())
         done = self._generate()
         while self.calls and not self.tools.is_over:
             self.tools.answer(self.calls, self.situation)

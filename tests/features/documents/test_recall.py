@@ -161,3 +161,20 @@ def test_a_model_that_obeys_a_file_runs_no_tool(user, attach, ask, model):
     assert ask(conversation, "Summarise this", obeying, "It is odd.").content == "It is odd."
     assert "999" in str(model.chats[0]["messages"])
     assert not user.claims.exists()
+
+
+@pytest.mark.parametrize(
+    ("question", "recalls"),
+    [("What is the fee for late rent?", False), ("What did I say about the late rent fee?", True)],
+)
+def test_a_small_model_gets_earlier_talk_beside_a_file_only_if_asked(
+    user, attach, ask, model, question, recalls
+):
+    model.parameters = 1_700_000_000
+    ask(conversations.start(user), "The fee for late rent worries my landlady.")
+    index.catch_up()
+    conversation = conversations.start(user)
+    attach(conversation, "A fee of $85 is due if rent is late.")
+    ask(conversation, question)
+    assert "$85" in str(model.last_prompt())
+    assert ("landlady" in str(model.last_prompt())) == recalls
