@@ -44,10 +44,13 @@ def answer(question: Question, owner_id: int, today: date) -> Answer:
     if question.ask == "total" and len(subjects) > 1:
         findings = [*_together(scopes, findings), *findings]
     names = ", ".join(subject.name for subject in subjects) or question.flow.capitalize()
+    notes = list(_notes(periods, coverage, today))
+    if question.ask in ("subscriptions", "recurring") and question.period:
+        notes = [f"That is what you pay now, which may not be what you paid {periods[0].phrase}."]
     return Answer(
         title=f"{names}: {' against '.join(period.name for period in periods)}",
         findings=findings,
-        notes=list(_notes(periods, coverage, today)),
+        notes=notes,
     )
 
 

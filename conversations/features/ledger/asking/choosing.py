@@ -36,6 +36,8 @@ def _is_unmistakable(reading: Reading) -> bool:
     if reading.is_of_the_past:
         names_money = re.search(r"spen[dt]|earn|pay|paid|charged", reading.rest)
         return bool(names_money) or reading.ask in ("total", "count", "average")
+    if reading.is_beyond_us and re.search("transaction|purchases|est purchase", reading.rest):
+        return wording.is_own or bool(reading.periods)
     if reading.previous:
         return wording.mood >= {"follows", "asks"} and len(" ".join(reading.about).split()) < 3
     return bool(reading.periods and wording.verbs and wording.is_own)

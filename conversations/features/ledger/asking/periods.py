@@ -24,6 +24,10 @@ UNIT = "(?P<unit>day|week|fortnight|month|quarter|year)"
 YEAR = r"(?P<year>(?:19|20)\d\d|'\d\d|(?:this|last) year)"
 OF_YEAR = rf"(?:,? (?:of |in )?{YEAR}| of the year)?"
 EDGE_OF = r"(?:the )?(?:(?:start|beginning|end) of )?"
+BESIDE = (
+    rf"the (?:{UNIT} (?P<way>before|after)(?: that)?(?! \w)"
+    r"|(?P<side>previous|prior|following) (?:month|year|week))"
+)
 RANGE = re.compile(rf"\s*(?:to|through|thru|until|till|[-–])\s*{EDGE_OF}")
 OPEN_END = re.compile(rf"\b(since|after|before|until|up to|starting|from) {EDGE_OF}$")
 
@@ -45,6 +49,11 @@ class Calendar:
 
     def periods_in(self, text: str) -> tuple[list[Span], str]:
         """Of folded text. Also returns it, blank where they were. May raise `Unclear`."""
+        beside = re.search(BESIDE, text)
+        earlier = self._periods_in(text[: beside.start()])[0] if beside else []
+        return (replace(self, previous=earlier[-1]) if earlier else self)._periods_in(text)
+
+    def _periods_in(self, text: str) -> tuple[list[Span], str]:
         named, rest = [], text
         for finder in (self._relative, self._days, self._by_name):
             for each in finder(rest):
@@ -108,8 +117,7 @@ class Calendar:
                 rf"(?:past|(?<=the )last) {UNIT}": self._rolling,
                 rf"(?<!since ){COUNT} {UNIT}s? (?:ago|back)": self._ago,
                 rf"the {UNIT} before last": lambda parts: self._ago(parts | {"count": "2"}),
-                rf"the (?:{UNIT} (?P<way>before|after)(?: that)?(?! \w)"
-                r"|(?P<side>previous|prior|following) (?:month|year|week))": self._beside,
+                BESIDE: self._beside,
                 rf"(?P<which>this|current|last|previous) {UNIT}": self._ago,
                 r"year to date|ytd": lambda _: [self._calendar("year", 0)],
                 r"month to date|mtd": lambda _: [self._calendar("month", 0)],

@@ -16,8 +16,12 @@ NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 LIMIT = re.compile(
     rf"(?:(?<=top )|(?<=last )|(?=\w+ (?:biggest|largest|most)))\b(\d\d?|{'|'.join(NUMBERS)})\b"
 )
-AMOUNT = re.compile(r"[$€£¥₹%]|\d[.,]\d|\b(?:over|under|above|below|than|spend|spent|paid|pay) +\d")
-THRESHOLD = re.compile(r"\b(?:over|under|above|below|than) +\W?\d")
+AMOUNT = re.compile(
+    r"[$€£¥₹%]|\d[.,]\d|\dk\b|\d (?:a|per) |\b(?:over|under|about|around|spend|spent|paid|pay) +\d"
+)
+THRESHOLD = re.compile(r"\b(?:over|under|above|below|than) +\W?[\d.,]++(?! ?(?:%|year|month))")
+ONE_PAYMENT = re.compile(r"\b(?:visit|trip|ride|order|purchase|transaction|shop|run)\b")
+POINTS_BACK = re.compile(r"\b(?:there|them|that|those|it)\b")
 # Where a question has the words of several, the first of these is meant.
 ASKS = "price_rises net months compare count merchants categories recurring largest latest average"
 BEYOND = (
@@ -45,7 +49,11 @@ class Reading:
     @property
     def has_amounts(self) -> bool:
         """Then it is a sum for a calculator, or something to remember."""
-        return bool(AMOUNT.search(self.rest)) and not THRESHOLD.search(self.rest)
+        return bool(AMOUNT.search(THRESHOLD.sub("", self.rest)))
+
+    @property
+    def is_beyond_us(self) -> bool:
+        return "beyond" in self.wording.mood or bool(THRESHOLD.search(self.rest))
 
     @property
     def is_of_the_past(self) -> bool:
@@ -57,7 +65,7 @@ class Reading:
         return bool(self.cues & {"earned", "earning"}) or "income" in parts
 
     def questions(self) -> list[Question]:
-        if "beyond" in self.wording.mood or THRESHOLD.search(self.rest):
+        if self.is_beyond_us:
             raise Unclear(BEYOND)
         if len(self.about) > MOST_SUBJECTS or len(self.periods) > MOST_SUBJECTS:
             raise Unclear(f"Ask about up to {MOST_SUBJECTS} things or periods at a time.")
@@ -84,7 +92,7 @@ class Reading:
                 subjects.append([])
             elif not cue or cue in CUES.table("category"):
                 subjects[-1].append(self.wording.text[word.start() : word.end()][:30])
-            elif cue == "unit":
+            elif cue == "unit" and not POINTS_BACK.search(self.rest):
                 units.append(word[0])
         return [" ".join(words)[:100] for words in subjects if words] or units
 
@@ -100,6 +108,8 @@ class Reading:
         if "price_rises" in cues and (cues & {"spent", "spending"}) and "subscriptions" not in cues:
             is_of_charges = "recurring" in cues or re.search("bill|charge|payment", self.rest)
             return "price_rises" if is_of_charges else "compare"
+        if cues & {"earned", "earning"} and re.search(r"\bspen[dt]", self.rest):
+            cues.add("net")
         if len(self.about) > 1 and len(self.periods) < 2:
             cues.discard("compare")  # Of two things, whose totals are shown side by side.
         if "largest" in cues and re.search(r"\bspen\w+ (?:the )?most\b", self.rest):
@@ -110,7 +120,7 @@ class Reading:
             cues.add("compare")
         if cues & CUES.table("per").keys():
             cues.add("average")
-        if ("paying" in cues or re.search("much does .* cost", self.rest)) and not has_period:
+        if ("paying" in cues or re.search("much (does|is) .* cost", self.rest)) and not has_period:
             cues.add("average" if "average" in cues or not self.about else "latest")
         if (
             re.search(r"much (?:do|am|are) (?:i|we) (?:spend|earn|mak)|what do i spend", self.rest)
@@ -125,7 +135,7 @@ class Reading:
             "ask": self.ask,
             "about": self.about,
             "limit": min(self.limit, MOST_LISTED),
-            "per": next((per for per in CUES.table("per") if per in self.cues), None),
+            "per": self._per(),
         }
         stated = {name: value for name, value in stated.items() if value}
         if self.is_of_income:
@@ -143,6 +153,11 @@ class Reading:
         if before in OF_REGULAR_PAYMENTS and self.ask in ("largest", "count") and not self.about:
             del stated["ask"]
         return stated
+
+    def _per(self) -> str | None:
+        is_of_one = self.ask == "average" and ONE_PAYMENT.search(self.rest)
+        named = (per for per in CUES.table("per") if per in self.cues)
+        return next(named, "transaction" if is_of_one else None)
 
     def _compared(self) -> dict[str, Any]:
         """A period that is missing is the one just asked about, or else the one before."""
@@ -165,7 +180,7 @@ class Reading:
 
     def _follows(self) -> bool:
         """Whether it leaves the rest to the question before."""
-        if re.search(r"\b(?:there|them|that|those|it)\b", self.rest) and not self.about:
+        if POINTS_BACK.search(self.rest) and not self.about:
             return bool(self.cues or self.periods)
         if self.is_of_the_past or (self.periods and self.cues):
             return bool(re.match("and |what about |how about ", self.rest))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 
 from conversations.intent.cues import folded
@@ -11,6 +12,7 @@ from ..selection import Selection
 from .question import CUES
 
 DESCRIPTIONS_TRIED = 20
+SHORTEST_MISTYPED, LIKENESS = 5, 0.85
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,10 @@ class Subjects:
         for words in dict.fromkeys([phrase] if is_a_kind else [phrase, rest]):
             if subject := self._merchant(words) or self._mention(words):
                 return [subject]
-        wider = [cue.name for cue in [*cues, *CUES.found_in(rest, "part")] if " " not in cue.name]
+        parts = CUES.found_in(phrase, "part")
+        wider = [cue.name for cue in [*cues, *parts] if " " not in cue.name]
+        if not wider and (subject := self._mistyped(rest)):
+            return [subject]
         selection = Selection(category=Category(wider[0]) if wider else None)
         return [Subject(phrase, f" on “{phrase}”", selection, is_found=False)]
 
@@ -61,10 +66,15 @@ class Subjects:
         pattern = _pattern(words)
         found = {name: match for name in self._merchants if (match := pattern.search(_plain(name)))}
         if len(found) == 1:
-            [name] = found
-            return Subject(name, f" at {name}", Selection(merchant=name))
+            return _at(*found)
         spellings = (name[match.start() : match.end("stem")] for name, match in found.items())
         return _containing(min(spellings, key=len)) if found else None
+
+    def _mistyped(self, words: str) -> Subject | None:
+        typed = folded(words)
+        names = {_plain(name): name for name in self._merchants if _plain(name[:1]) == typed[0]}
+        close = get_close_matches(typed, names, cutoff=LIKENESS)
+        return _at(names[close[0]]) if len(close) == 1 and len(typed) >= SHORTEST_MISTYPED else None
 
     def _mention(self, words: str) -> Subject | None:
         """Only as whole words: "gas" is not in "Las Vegas"."""
@@ -76,6 +86,10 @@ class Subjects:
 
 def _category(category: Category) -> Subject:
     return Subject(category.label, f" on {category.label.lower()}", Selection(category=category))
+
+
+def _at(merchant: str) -> Subject:
+    return Subject(merchant, f" at {merchant}", Selection(merchant=merchant))
 
 
 def _containing(text: str) -> Subject:

@@ -10,6 +10,7 @@ from .question import CUES
 
 LONGEST = 500
 TERSE_WORDS = 7
+SHORTENED = {"wk": "week", "mo": "month", "mth": "month", "yr": "year"}
 NARROWING = re.compile(r"(?:i meant?|(?:just |only )?(?:on|at|for|in|with))\b", re.IGNORECASE)
 CLAUSE_END = re.compile(
     r"(?<=[?!;\n])|(?<=[^\d\s]{4}\.) |(?<=,) (?!\d{4})"
@@ -24,6 +25,8 @@ class Wording:
     @cached_property
     def clauses(self) -> list[str]:
         text = CUES.respelled(self.message, "mistyped")
+        text = re.sub(r"\b[a-z]{2,3}\b", lambda word: SHORTENED.get(word[0], word[0]), text)
+        text = re.sub(r"(?i)^has [^?.!]+$", r"\g<0>?", text)  # Only a question begins so.
         return [" ".join(part.split()) for part in CLAUSE_END.split(text) if part.strip()]
 
     @cached_property
@@ -65,7 +68,7 @@ class Wording:
 
     @property
     def is_own(self) -> bool:
-        return bool(re.search(r"\b(?:i|my|me|we|our|us)\b", folded(self.text)))
+        return bool(re.search(r"\b(?:i|im|ive|my|me|we|weve|our|us)\b", folded(self.text)))
 
     @property
     def may_ask(self) -> bool:
@@ -73,7 +76,9 @@ class Wording:
             return False
         if self.wants_advice and not self.is_about_the_past:
             return False
-        is_a_label = self.is_terse and "tells" not in self.mood
+        is_a_label = "tells" not in self.mood and (
+            self.is_terse or bool(self.verbs and not self.is_own)
+        )
         return "asks" in self.mood or is_a_label
 
     @property

@@ -24,6 +24,13 @@ COFFEE = "How much did I spend on coffee in March?"
         ("Why was May dearer than April?", "834.75 USD more in May 2025 than in April 2025"),
         ("Why was May dearer than April?", "- 900.00 USD more on travel, led by Marriott"),
         ("What did I spend on coffee in May?", "I found no spending on coffee in May 2025."),
+        ("how much at starbuks in march", "9.00 USD at Starbucks in March 2025"),
+        ("avg starbucks order", "4.75 USD a transaction"),
+        ("how much did i earn vs spend in march", "You had 1,450.75 USD left over"),
+        ("did i spend less last mo than the month before", "more in May 2025 than in April"),
+        ("average monthly grocery spend from march to may", "53.42 USD a month"),
+        ("how much were my bills in april", "may not be what you paid in April 2025"),
+        ("how many transactions above 50 in may", "not in that way"),
         ("What did I spend in January?", "do not cover January 2025. They cover March 2025 to May"),
         ("What did I spend this year?", "cover only part of that time: March 2025 to May 2025."),
     ],
@@ -51,6 +58,8 @@ def test_a_word_matches_only_whole_and_else_its_category_is_listed(ledger, say):
 
 
 def test_follow_ups_keep_what_they_do_not_change(ledger, say):
+    say(COFFEE)
+    assert "You had 2 transactions on coffee" in say("how many visits was that").content
     say(COFFEE)
     assert "5.25 USD on coffee in April 2025" in say("and in April?").content
     assert "80.00 USD on groceries in April 2025" in say("what about groceries?").content
@@ -106,6 +115,9 @@ def test_another_users_rows_are_not_counted(ledger, outsider, say):
         "Why is insurance so expensive?",
         "What is the total cost?",
         "Did I make a mistake?",
+        "pay off debt or save",
+        "about 220 a month",
+        "My bank offered 300k at 5.75% over 30 years. Where am I then?",
         "hello",
     ],
 )
