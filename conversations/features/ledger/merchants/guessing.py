@@ -91,18 +91,33 @@ def _wording(description: str) -> Wording:
 
 def _category(words: Words) -> str | None:
     known = vocabulary()
-    found = known.goods_phrases.within(words)
+    found = known.goods_phrases.within(tuple(map(_last_part, words)))
     best = min(found, key=lambda p: (-len(p), known.ranks[known.goods[p]]), default=())
     return known.goods.get(best)
+
+
+def _last_part(word: str) -> str:
+    """Of a compound, as "miete" is of "kaltmiete"."""
+    endings = vocabulary().compounds
+    return next(filter(word.endswith, endings)) if word.endswith(endings) else word
 
 
 def _clear_brand(words: Words) -> Brand | None:
     known = vocabulary()
     for phrase in known.brand_phrases.within(words):
         if not (brand := known.brands[phrase]).is_ambiguous:
-            before = words[: words.index(phrase[0])]
-            return None if _category(before) in OVER_BRANDS else brand
+            start = words.index(phrase[0])
+            if _category(words[:start]) in OVER_BRANDS:
+                return None
+            return _with_sideline(brand, words[start + len(phrase) :][:1])
     return None
+
+
+def _with_sideline(brand: Brand, after: Words) -> Brand:
+    category = vocabulary().sidelines.get(after)
+    if not category or brand.category != Category.GROCERIES:
+        return brand
+    return brand._replace(name=f"{brand.name} {after[0].title()}", category=category)
 
 
 def _ambiguous_brand(name: Words, category: str) -> Brand | None:

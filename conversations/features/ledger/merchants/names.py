@@ -2,7 +2,6 @@
 
 import re
 from itertools import takewhile
-from string import capwords
 
 from .vocabulary import vocabulary, words_of
 
@@ -10,8 +9,10 @@ MOST_WORDS = 5
 # A field ends at a wide gap or a mark. One between digits stays, as in a date.
 FIELD_END = re.compile(
     r"\s{2,}|\s[-–/]\s|[,;|\\\t\n*]|(?<!\d)[/:]|[/:](?!\d)|\.(?=(?i:com|co\.uk|net)\b)"
+    r"|(?<=[^\W\d]{2})[-.](?=\d\d)|-(?=\S*@)|(?<=^UPI)-"
 )
 NUMBER = re.compile(r"#|\d.*\d|^\d$|[xX]{4}")
+INITIAL = re.compile(r"(?<![^\s&-])\w")
 MARKS = " -.:_'\"()"
 
 
@@ -23,9 +24,13 @@ def tidy_name(description: str) -> str:
     fields = [field.split() for field in FIELD_END.split(description)]
     for field in fields:
         if name := _name_in(field):
-            return capwords(" ".join(name)).strip(MARKS)
+            return _capitalised(name)
     plain = [token for field in fields for token in field if not NUMBER.search(token)]
-    return capwords(" ".join(plain[:MOST_WORDS])).strip(MARKS)
+    return _capitalised(plain[:MOST_WORDS])
+
+
+def _capitalised(tokens: list[str]) -> str:
+    return INITIAL.sub(lambda letter: letter[0].title(), " ".join(tokens).lower()).strip(MARKS)
 
 
 def _name_in(tokens: list[str]) -> list[str]:

@@ -62,6 +62,12 @@ class Vocabulary:
         }
         self.ranks = {category: rank for rank, category in enumerate(lists["words"])}
         self.goods_phrases = Phrases(self.goods)
+        self.compounds = tuple(word for [word] in _phrases(lists["compounds"]["endings"]))
+        self.sidelines = {
+            phrase: category
+            for category, entries in lists["brands"]["sidelines"].items()
+            for phrase in _phrases(entries)
+        }
         ambiguous = _phrases(lists["brands"]["ambiguous"])
         self.brands = {
             phrase: Brand(spellings[0].strip(), category, phrase in ambiguous)
