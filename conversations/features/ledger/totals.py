@@ -13,7 +13,8 @@ from .categories import Category
 from .models import from_mills
 from .selection import Selection
 
-SHORT_DAYS = 366
+# Up to these lengths, a period's rows are quicker to read by date than all rows are by merchant.
+SHORT_DAYS, SHORT_DAYS_BY_MERCHANT = 366, 62
 
 
 @dataclass(frozen=True)
@@ -108,14 +109,7 @@ def _month_number(day: date) -> int:
 
 def sums_by(selection: Selection, owner_id: int, *columns: str) -> list[tuple[Any, ...]]:
     """Each is a group's columns, its currency, its mills and its count."""
-    # SQLite would sort every row to group it, unless the groups are in the order of an index.
-    first, last = selection.first, selection.last
-    if "date" in columns:
-        grouped = ["date", "currency"]
-    elif first and last and (last - first).days <= SHORT_DAYS:
-        grouped = ["date", "currency", "category", *{"merchant"}.intersection(columns)]
-    else:
-        grouped = ["merchant", "currency", "category"]
+    grouped = _in_index_order(selection, columns)
     places = [grouped.index(column) for column in [*columns, "currency"]]
     sign = -1 if selection.flow == "spending" else 1
     mills, counts = Counter[tuple[Any, ...]](), Counter[tuple[Any, ...]]()
@@ -125,6 +119,18 @@ def sums_by(selection: Selection, owner_id: int, *columns: str) -> list[tuple[An
         mills[key] += sign * int(group[-2])
         counts[key] += group[-1]
     return [(*key, mills[key], count) for key, count in counts.items()]
+
+
+def _in_index_order(selection: Selection, columns: tuple[str, ...]) -> list[str]:
+    """What to group by. In any other order, SQLite would sort every row."""
+    by_merchant = ["merchant", "currency", "category"]
+    if "date" in columns:
+        return [*by_merchant, "date"] if selection.merchant else ["date", "currency"]
+    first, last = selection.first, selection.last
+    short = SHORT_DAYS_BY_MERCHANT if "merchant" in columns else SHORT_DAYS
+    if first and last and (last - first).days <= short and not selection.merchant:
+        return ["date", "currency", "category", *{"merchant"}.intersection(columns)]
+    return by_merchant
 
 
 def _narrowed(selection: Selection, **fields: Any) -> Selection:

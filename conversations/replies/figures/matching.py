@@ -161,6 +161,8 @@ def _is_another_case(said: Mention, known: Known, evidence: Sequence[Known]) -> 
     """As "over 15 years it is 1,900" is, beside a card for 25."""
     if not known.card or known.is_input:
         return False
+    if all(figure.kind is Kind.AMOUNT for figure in find_figures(said.before)):
+        return False  # Known without reading the sentence again.
     on_card = [each.mention.figure for each in evidence if each.card == known.card]
     return any(
         earlier.figure.kind is not Kind.AMOUNT
