@@ -85,6 +85,9 @@ class Feature:
         """Its rows that hold the value of a fact which is to be forgotten."""
         return ()
 
+    def tend(self) -> None:
+        """Twice a minute, on a worker: pick up what a lost task or an outage has left undone."""
+
     def close_account(self, user: User) -> None:
         """The account is about to be deleted, along with every row that cascades from it."""
 

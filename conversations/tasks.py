@@ -15,6 +15,7 @@ from conversations.memory.stored import index as recall_index
 from conversations.memory.stored.chores import any_due, do_chores
 from conversations.models import Assistant, Conversation, Message, WorkerHeartbeat
 from conversations.replies import generation, lifecycle
+from conversations.seam import features
 from conversations.transfer import importing
 from conversations.waking import wake
 
@@ -104,6 +105,8 @@ def expire() -> None:
     purging.purge(Conversation.objects.expired(settings.ADVISOR_RETENTION))
     store.expired(settings.ADVISOR_RETENTION).delete()
     purging.empty_the_log()
+    for feature in features():
+        feature.tend()
 
 
 @worker_ready.connect

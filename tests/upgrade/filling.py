@@ -13,7 +13,7 @@ from conversations.erasure import forgetting
 from conversations.features.calculators import calculations
 from conversations.features.calculators.kinds import CALCULATORS
 from conversations.features.calculators.models import Calculation
-from conversations.features.expenses import claims
+from conversations.features.expenses import approval, claims
 from conversations.features.expenses.models import ExpensePolicy
 from conversations.features.ledger.money import plans
 from conversations.features.ledger.storing import correcting
@@ -179,5 +179,5 @@ def _claim(user, approver, ask):
         claim = claims.open_draft(conversation)
         assert claims.submit(claim, taxi | {"amount": f"{20 + n}.50"}, 0).passes
         for status in decisions:
-            claims.decide(claim, status, approver, claim.revision, "As agreed")
+            approval.decide(claim, status, approver, claim.revision, "As agreed")
     ask(conversation, "Lunch, 18 EUR", Say([calling("draft_claim", amount="18 EUR")]), "When?")

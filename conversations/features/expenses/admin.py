@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,8 +16,17 @@ from conversations.admin.audit import ReadOnly
 from conversations.errors import Refused
 from conversations.text import storable
 
-from . import claims, export
-from .models import Claim, ClaimQuerySet, ExpenseLimit, ExpensePolicy
+from . import approval, checks, export
+from .models import (
+    Claim,
+    ClaimQuerySet,
+    DailyLimit,
+    ExpenseLimit,
+    ExpensePolicy,
+    ExpenseRate,
+    ReceiptThreshold,
+    ReportingLine,
+)
 
 READERS = ["conversations.view_claim", "conversations.decide_claim", "conversations.pay_claim"]
 NUMBER = re.compile(r"(?:claim)?\s*#?(\d{1,18})", re.IGNORECASE)
@@ -65,7 +74,7 @@ class ClaimAdmin(ReadOnly):
         return f"{claim.figure} {claim.currency}"
 
     def warning(self, claim: Claim) -> str:
-        return claims.duplicate_warning(claim, ExpensePolicy.current()) or "None"
+        return checks.duplicate_warning(claim, ExpensePolicy.current()) or "None"
 
     @admin.action(description="Export selected claims as CSV", permissions=["view"])
     def export(self, request: HttpRequest, selected: QuerySet[Claim]) -> HttpResponse:
@@ -78,14 +87,14 @@ class ClaimAdmin(ReadOnly):
         if claim is None or not self.has_view_permission(request):
             raise Http404
         if request.method != "POST":
-            context = {"decisions": claims.decisions_open_to(user, claim)}
+            context = {"decisions": approval.decisions_open_to(user, claim)}
             return super().change_view(request, object_id, form_url, context)
         form = DecisionForm(request.POST)
         if not form.is_valid():
             raise BadRequest
         status, seen = form.cleaned_data["decision"], form.cleaned_data["revision"]
         try:
-            claims.decide(claim, status, user, seen, request.POST.get("reason", ""))
+            approval.decide(claim, status, user, seen, request.POST.get("reason", ""))
         except Refused as refusal:
             messages.error(request, str(refusal))
         else:
@@ -94,13 +103,32 @@ class ClaimAdmin(ReadOnly):
 
 
 class LimitInline(admin.TabularInline):
-    model = ExpenseLimit
+    model: type[Model] = ExpenseLimit
     extra = 1
+
+
+class DailyLimitInline(LimitInline):
+    model = DailyLimit
+
+
+class ReceiptThresholdInline(LimitInline):
+    model = ReceiptThreshold
+
+
+class RateInline(LimitInline):
+    model = ExpenseRate
+
+
+@admin.register(ReportingLine)
+class ReportingLineAdmin(admin.ModelAdmin):
+    list_display = ["employee", "approver"]
+    list_select_related = ["employee", "approver"]
+    search_fields = ["employee__username", "approver__username"]
 
 
 @admin.register(ExpensePolicy)
 class ExpensePolicyAdmin(admin.ModelAdmin):
-    inlines = [LimitInline]
+    inlines = [RateInline, DailyLimitInline, ReceiptThresholdInline, LimitInline]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and not ExpensePolicy.objects.exists()

@@ -7,7 +7,6 @@ Regenerating a reply says nothing new, and neither does the part of an edit that
 from collections.abc import Iterable, Mapping
 from copy import copy
 from datetime import date
-from decimal import Decimal
 
 from django.db.models import Min
 from django.utils import timezone
@@ -17,7 +16,8 @@ from conversations.models.message import MessageQuerySet
 from conversations.text import storable
 
 from .forms import fill
-from .models import Claim, FieldEntry, Status
+from .models import Claim, ExpenseRate, FieldEntry, Status
+from .models.claims import plain, rounded
 
 Standing = dict[str, FieldEntry]
 
@@ -44,7 +44,18 @@ def filled(claim: Claim, entries: Standing) -> Claim:
     claim = copy(claim)
     for name, entry in entries.items():
         setattr(claim, name, entry.value)
+    _price(claim)
     return claim
+
+
+def _price(claim: Claim) -> None:
+    """A rate gives the amount, whatever was written."""
+    rate = ExpenseRate.objects.filter(name=claim.rate).first() if claim.rate else None
+    claim.unit_price = rate.price if rate else None
+    if rate:
+        amount = rounded(rate.price * (claim.quantity or 0), rate.currency)
+        claim.amount = amount if 0 < amount < Claim.AMOUNT_LIMIT else None
+        claim.currency, claim.category = rate.currency, rate.category
 
 
 def problems(entries: Standing) -> dict[str, str]:
@@ -87,7 +98,7 @@ def overruled(question: Message, draft: Claim) -> list[str]:
     said = {entry.field: entry.text for entry in draft.entries.filter(source=question)}
     return [
         name
-        for name in Claim.FIELDS
+        for name in Claim.ON_CARD
         if name in said and entries[name].is_typed and entries[name].text != said[name]
     ]
 
@@ -117,13 +128,13 @@ def drop_drafts(messages: MessageQuerySet) -> None:
 def _settle(draft: Claim, entries: Standing) -> None:
     for name, entry in entries.items():
         setattr(draft, name, entry.value)
-    draft.save(update_fields=Claim.FIELDS)
+    _price(draft)
+    draft.save(update_fields=[*Claim.ON_CARD, "unit_price"])
 
 
 def _changed(before: Claim, after: Claim) -> set[str]:
-    return {name for name in Claim.FIELDS if getattr(before, name) != getattr(after, name)}
+    return {name for name in Claim.ON_CARD if getattr(before, name) != getattr(after, name)}
 
 
 def _text(claim: Claim, name: str) -> str:
-    value = getattr(claim, name)
-    return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value or "")
+    return plain(getattr(claim, name))

@@ -10,12 +10,13 @@ from conversations.models import Conversation
 from conversations.models.message import MessageQuerySet
 from conversations.seam import Feature
 from conversations.transfer.entries import CardText
+from conversations.waking import wake
 
-from . import entries
-from .claims import describe
+from . import entries, notices, trail
 from .export import ClaimEntry, claims_of
 from .figures import Claims
 from .models import Claim
+from .reports import describe
 from .tools import DraftClaim, FindClaims, draft_note
 
 SLOTS = ["head", "menu", "buttons", "below", "changes", "deleting_a_message", "deleting_an_account"]
@@ -25,7 +26,7 @@ ROWS_PER_QUERY = 200
 class Expenses(Feature):
     tools = [DraftClaim, FindClaims]
     sources = [Claims()]
-    urls = "conversations.features.expenses.pages"
+    urls = "conversations.features.expenses.urls"
     api = "conversations.features.expenses.api"
     slots = {name: f"expenses/slots.html#{name}" for name in SLOTS}
 
@@ -72,10 +73,18 @@ class Expenses(Feature):
                 f"{pluralize(filed, 'it,them')} up."
             )
 
+    def tend(self) -> None:
+        if notices.due().exists():
+            wake(notices.mail)
+
     def close_account(self, user: User) -> None:
-        """Claims on record stay, under the name, and the rest go."""
+        """Claims on record stay, under the name and with their receipts, and the rest go."""
+        user.files.filter(receipt__claim__in=user.claims.on_record()).update(owner=None)
         user.claims.on_record().update(owner=None, owner_name=user.get_username())
         user.claims.all().delete()
+        user.reports.filter(claims=None).delete()
+        for report in user.reports.all():
+            trail.settle(report)
 
 
 FEATURE = Expenses()

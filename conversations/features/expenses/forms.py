@@ -1,5 +1,6 @@
 """From what a user or a model wrote to the fields of a claim."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
@@ -14,7 +15,10 @@ from conversations.finance.dates import parse_date
 from conversations.finance.spelling import Unclear
 from conversations.text import storable
 
-from .models import Category, Claim
+from .models import Category, Claim, ExpenseRate
+
+WITH_A_POINT = re.compile(r"[0-9]{1,7}\.[0-9]{1,12}")
+NUMBER_LIMIT = 10**6
 
 
 class Line(forms.CharField):
@@ -30,16 +34,27 @@ class ClaimForm(forms.Form):
     currency = Line(required=False, help_text="Such as USD")
     date = Line(required=False, help_text="Such as today")
     purpose = Line(required=False)
+    merchant = Line(required=False)
+    rate = Line(required=False, label="Mileage or allowance")
+    quantity = Line(required=False, label="Distance, days or nights")
+    exchange_rate = Line(required=False, help_text="Such as 1.08")
+    charged = Line(required=False, label="Charged to your card")
+    home_currency = Line(required=False, label="Repay in")
+    reason = Line(required=False, label="Reason for the exception")
 
 
 class ChangeForm(ClaimForm):
-    """Reads only what differs from the claim, and the currency, which an amount may bring."""
+    """Reads only what differs from the claim, and the currencies, which an amount may bring."""
 
     def __init__(self, claim: Claim, written: Mapping[str, str], today: date) -> None:
-        super().__init__(written, initial=claim.as_text())
+        super().__init__(written, initial=claim.as_card())
         self.today = today
-        self.signs: list[str] = []
-        changed = {"currency", *(name for name in self.changed_data if name in written)}
+        self.signs: dict[str, list[str]] = {}
+        changed = {
+            "currency",
+            "home_currency",
+            *(name for name in self.changed_data if name in written),
+        }
         self.fields = {name: field for name, field in self.fields.items() if name in changed}
 
     def clean_category(self) -> str:
@@ -50,7 +65,47 @@ class ChangeForm(ClaimForm):
         return category
 
     def clean_amount(self) -> Decimal | None:
-        if not (text := self.cleaned_data["amount"]):
+        return self._amount("amount")
+
+    def clean_currency(self) -> str:
+        return self._currency("currency", of="amount")
+
+    def clean_charged(self) -> Decimal | None:
+        return self._amount("charged")
+
+    def clean_home_currency(self) -> str:
+        return self._currency("home_currency", of="charged")
+
+    def clean_quantity(self) -> Decimal | None:
+        return self._number("quantity", Claim.DECIMAL_PLACES)
+
+    def clean_exchange_rate(self) -> Decimal | None:
+        return self._number("exchange_rate", 8)
+
+    def clean_rate(self) -> str:
+        rates = {
+            name.casefold(): name for name in ExpenseRate.objects.values_list("name", flat=True)
+        }
+        if (name := self.cleaned_data["rate"].casefold()) and name not in rates:
+            choices = ", ".join(rates.values()) or "none yet, so ask an admin"
+            raise forms.ValidationError(f"There is no such rate. The rates are: {choices}.")
+        return rates.get(name, "")
+
+    def clean_date(self) -> date | None:
+        with _unless_unclear():
+            return parse_date(text, self.today) if (text := self.cleaned_data["date"]) else None
+
+    def clean_purpose(self) -> str:
+        return self._text("purpose", Claim.PURPOSE_LENGTH)
+
+    def clean_merchant(self) -> str:
+        return self._text("merchant", Claim.MERCHANT_LENGTH)
+
+    def clean_reason(self) -> str:
+        return self._text("reason", Claim.PURPOSE_LENGTH)
+
+    def _amount(self, name: str) -> Decimal | None:
+        if not (text := self.cleaned_data[name]):
             return None
         with _unless_unclear():
             amount, signs = money.split(text)
@@ -60,24 +115,32 @@ class ChangeForm(ClaimForm):
             )
         if amount != round(amount, Claim.DECIMAL_PLACES):
             raise forms.ValidationError("The amount has too many decimals. Write what you paid.")
-        self.signs = signs
+        self.signs[name] = signs
         return amount
 
-    def clean_currency(self) -> str:
-        known, text = self.initial["currency"], self.cleaned_data["currency"]
-        if named := [*self.signs, text] if text else self.signs:
+    def _currency(self, name: str, *, of: str) -> str:
+        known, text, signs = self.initial[name], self.cleaned_data[name], self.signs.get(of, [])
+        if named := [*signs, text] if text else signs:
             with _unless_unclear():
                 return currency_of(named, known)
-        return "" if "currency" in self.data else known
+        return "" if name in self.data else known
 
-    def clean_date(self) -> date | None:
+    def _number(self, name: str, places: int) -> Decimal | None:
+        if not (text := self.cleaned_data[name]):
+            return None
         with _unless_unclear():
-            return parse_date(text, self.today) if (text := self.cleaned_data["date"]) else None
+            # As an amount, a rate of 1.085 could be a thousand and more.
+            number = Decimal(text) if WITH_A_POINT.fullmatch(text) else money.parse_amount(text)
+        if not 0 < number < NUMBER_LIMIT or number != round(number, places):
+            raise forms.ValidationError(
+                f"Write a number above 0 and under {NUMBER_LIMIT:,}, with up to {places} decimals."
+            )
+        return number
 
-    def clean_purpose(self) -> str:
-        if len(purpose := self.cleaned_data["purpose"]) > (most := Claim.PURPOSE_LENGTH):
-            raise forms.ValidationError(f"The purpose is over {most} characters. Shorten it.")
-        return str(purpose)
+    def _text(self, name: str, most: int) -> str:
+        if len(text := self.cleaned_data[name]) > most:
+            raise forms.ValidationError(f"The {name} is over {most} characters. Shorten it.")
+        return str(text)
 
 
 def fill(claim: Claim, written: Mapping[str, str], today: date) -> dict[str, str]:

@@ -16,7 +16,7 @@ from conversations.accounts import time_zones
 from conversations.services import conversations, ownership
 from conversations.web.requests import UserRequest, number
 
-from . import claims, entries
+from . import checks, claims, entries, reports
 from .export import download
 from .forms import ClaimForm
 from .models import Claim
@@ -88,21 +88,21 @@ def discard(request: UserRequest, claim_id: int) -> HttpResponse:
     claim = claims.owned(request.user, claim_id)
     claims.discard(claim)
     messages.success(request, "The draft was discarded.")
-    return redirect("conversation", claim.conversation_id)
+    return redirect(claim.conversation or claim.report or "claims")
 
 
-def card(claim: Claim, review: claims.Review | None = None) -> dict[str, Any]:
+def card(claim: Claim, review: checks.Review | None = None) -> dict[str, Any]:
     on_card = entries.on_card(claim)
     unclear = {name: on_card[name].text for name in entries.problems(on_card)}
     return {
         "claim": claim,
         "form": ClaimForm(initial=entries.filled(claim, on_card).as_text() | unclear),
-        "review": review or claims.review_of(claim),
+        "review": review or reports.review_of(claim),
     }
 
 
 def _changed_card(
-    request: UserRequest, claim: Claim, review: claims.Review | None = None, refused: bool = False
+    request: UserRequest, claim: Claim, review: checks.Review | None = None, refused: bool = False
 ) -> HttpResponse:
     context = {**card(claim, review), "out_of_band": True, "refused": refused}
     return render(request, "expenses/card.html#card", context)

@@ -12,7 +12,7 @@ from conversations.models import Conversation, Message
 from conversations.text import listed
 from conversations.tools.tool import Context, Proposal, Tool
 
-from . import claims, entries
+from . import checks, claims, entries, reports
 from .forms import fill
 from .intent import asks_after_claims, checked_expense, corrects, expense_in, kind_of_claim
 from .models import Category, Claim, Status
@@ -64,9 +64,7 @@ class DraftClaim(ExpenseTool):
         conversation, reply = context.conversation, context.call.reply
         if filed := _filed_from(reply):
             return f"Nothing was saved. The user has already submitted this. {_standing(filed)}"
-        draft, _ = Claim.objects.get_or_create(
-            conversation=conversation, owner_id=conversation.owner_id
-        )
+        draft = claims.open_draft(conversation)
         question = _question(reply)
         # Its "yesterday" is the same day, however late it is answered again.
         entries.take_from(question, draft, self.written, draft.profile.day_of(question.created_at))
@@ -108,9 +106,9 @@ class DraftClaim(ExpenseTool):
         ]
         return " ".join(filter(None, sentences))
 
-    def _review(self, draft: Claim, context: Context) -> claims.Review:
+    def _review(self, draft: Claim, context: Context) -> checks.Review:
         unclear = fill(copy(draft), self.written, context.today)
-        return claims.review(draft, context.today, unclear)
+        return checks.review(draft, context.today, unclear)
 
 
 class FindClaims(ExpenseTool):
@@ -139,7 +137,7 @@ class FindClaims(ExpenseTool):
 
 def draft_note(conversation: Conversation, today: datetime.date) -> str:
     draft = Claim.objects.filter(conversation=conversation).first()
-    work = _progress(draft, claims.review(draft, today)) if draft else "No draft claim is open."
+    work = _progress(draft, checks.review(draft, today)) if draft else "No draft claim is open."
     return f"Today is {today:%A}, {today}.\n{work}"
 
 
@@ -181,9 +179,9 @@ def _unchanged(claim: Claim) -> str:
     )
 
 
-def _progress(draft: Claim, review: claims.Review) -> str:
+def _progress(draft: Claim, review: checks.Review) -> str:
     lines = [
-        f"Draft claim, not submitted: {claims.describe(draft) or 'empty'}",
+        f"Draft claim, not submitted: {reports.describe(draft) or 'empty'}",
         *(f"Ask about the {name}: {why}" for name, why in review.objections.items()),
         f"Ask for: {', '.join(review.missing)}." if review.missing else "",
         review.warning,
@@ -195,4 +193,4 @@ def _progress(draft: Claim, review: claims.Review) -> str:
 def _standing(claim: Claim) -> str:
     step = claim.steps.last() if claim.status == Status.REJECTED else None
     reason = f" Reason: {step.note}" if step else ""
-    return f"{claim} is {claim.status} ({claims.describe(claim)}).{reason}"
+    return f"{claim} is {claim.status} ({reports.describe(claim)}).{reason}"

@@ -11,8 +11,8 @@ from django.urls import reverse
 
 from conversations.erasure import purging
 from conversations.errors import Conflict, Refused
-from conversations.features.expenses import claims, export
-from conversations.features.expenses.models import Claim, ExpenseLimit, ExpensePolicy
+from conversations.features.expenses import approval, checks, claims, export
+from conversations.features.expenses.models import Claim, ClaimStep, ExpenseLimit, ExpensePolicy
 from conversations.models import Profile
 from conversations.services import transfer
 from conversations.transfer import exporting
@@ -96,26 +96,28 @@ def test_a_claim_is_rejected_mended_approved_and_paid(client, admin_client, file
 def test_a_mended_claim_is_as_old_as_on_the_owners_day_of_submitting(user, file):
     claim = file()
     Profile.objects.create(user=user, time_zone="America/Los_Angeles")
-    claim.steps.update(at=datetime(2025, 4, 2, 3, tzinfo=UTC))  # The evening of 1 April there.
+    ClaimStep._base_manager.update(
+        at=datetime(2025, 4, 2, 3, tzinfo=UTC)
+    )  # The evening of 1 April there.
 
     claim.date = date(2025, 1, 1)
-    assert claims.review(claim, date(2025, 5, 1)).passes
+    assert checks.review(claim, date(2025, 5, 1)).passes
     claim.date = date(2024, 12, 31)
-    assert "over 90 days old" in claims.review(claim, date(2025, 5, 1)).objections["date"]
+    assert "over 90 days old" in checks.review(claim, date(2025, 5, 1)).objections["date"]
 
 
 def test_of_two_approvers_only_the_first_decides(admin_user, file):
     first, second = file(), Claim.objects.get()
-    claims.decide(first, "approved", admin_user, 1)
+    approval.decide(first, "approved", admin_user, 1)
     with pytest.raises(Conflict):
-        claims.decide(second, "rejected", admin_user, 1, "No")
+        approval.decide(second, "rejected", admin_user, 1, "No")
     assert Claim.objects.get().status == "approved"
 
 
 def test_not_even_a_superuser_decides_on_their_own_claim(user, file):
     user.is_staff = user.is_superuser = True
     with pytest.raises(Refused, match="your own claim"):
-        claims.decide(file(), "approved", user, 1)
+        approval.decide(file(), "approved", user, 1)
 
 
 def test_each_step_needs_its_permission_and_drafts_stay_private(

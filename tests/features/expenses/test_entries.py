@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from conversations.erasure import forgetting
-from conversations.features.expenses import claims
+from conversations.features.expenses import claims, reports
 from conversations.features.expenses.models import Claim, FieldEntry
 from conversations.replies import generation
 from conversations.services import chat
@@ -60,7 +60,7 @@ def test_an_unreadable_entry_is_not_replaced_by_the_old_amount(ask, conversation
     reply = ask(conversation, "taxi $33 yesterday")
     type_in(amount="3B8")
     regenerate(reply)
-    assert "amount" in claims.review_of(Claim.objects.get()).objections
+    assert "amount" in reports.review_of(Claim.objects.get()).objections
     assert "amount" not in card()
 
 

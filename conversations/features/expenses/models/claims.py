@@ -1,12 +1,13 @@
-"""Claims, who set each of their fields, and the policy that they are checked against."""
+"""Claims, who set each of their fields, their receipts and their trail."""
 
-from decimal import Decimal
-from typing import Any, Self
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any, NoReturn, Self
 
 from django.conf import settings
-from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Q
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -15,23 +16,24 @@ from conversations.finance.money import Money
 from conversations.models.accounts import Profile
 from conversations.models.conversation import Conversation
 from conversations.models.message import Message
+from conversations.models.stored_file import StoredFile
+
+from .choices import EDITABLE, ON_RECORD, Category, Status
+from .reports import Report
 
 
-class Category(models.TextChoices):
-    TRANSPORT = "transport"
-    LODGING = "lodging"
-    MEALS = "meals"
-    SUPPLIES = "supplies"
-    OTHER = "other"
+def optional_number(meaning: str) -> "models.DecimalField[Decimal | None, Decimal | None]":
+    return models.DecimalField(
+        max_digits=15, decimal_places=4, null=True, blank=True, help_text=meaning
+    )
 
 
-class Status(models.TextChoices):
-    DRAFT = "draft"
-    SUBMITTED = "submitted"
-    APPROVED = "approved"
-    REJECTED = "rejected"
-    PAID = "paid"
-    WITHDRAWN = "withdrawn"
+def rounded(amount: Decimal, currency: str) -> Decimal:
+    return amount.quantize(Decimal(1).scaleb(-DECIMALS.get(currency, 2)), ROUND_HALF_UP)
+
+
+def plain(value: object) -> str:
+    return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value or "")
 
 
 class ClaimQuerySet(models.QuerySet["Claim"]):
@@ -46,14 +48,26 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
 
     def on_record(self) -> Self:
         """Those that are the company's business, and so outlive their claimant's account."""
-        return self.filter(status__in=[Status.SUBMITTED, Status.APPROVED, Status.PAID])
+        return self.filter(status__in=ON_RECORD)
 
 
 class Claim(models.Model):
-    """A draft belongs to a conversation. Submitting cuts that tie, so the claim outlives it."""
+    """A line of a report. Submitting cuts a draft's tie to its conversation, which it outlives."""
 
     FIELDS = ("category", "amount", "currency", "date", "purpose")
+    """Those that it must have."""
+    DETAILS = (
+        "merchant",
+        "rate",
+        "quantity",
+        "exchange_rate",
+        "charged",
+        "home_currency",
+        "reason",
+    )
+    ON_CARD = FIELDS + DETAILS
     PURPOSE_LENGTH = 300
+    MERCHANT_LENGTH = 100
     DECIMAL_PLACES = 4
     AMOUNT_LIMIT = 10**11
 
@@ -61,7 +75,8 @@ class Claim(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="claims"
     )
     owner_name = models.CharField(max_length=150, blank=True, help_text="Outlives the account.")
-    conversation = models.OneToOneField(
+    report = models.ForeignKey(Report, models.CASCADE, null=True, related_name="claims")
+    conversation = models.ForeignKey(
         Conversation, models.CASCADE, null=True, blank=True, related_name="+"
     )
     drafted_in = models.ForeignKey(
@@ -77,6 +92,17 @@ class Claim(models.Model):
     currency = models.CharField(max_length=3, blank=True)
     date = models.DateField(null=True, blank=True)
     purpose = models.CharField(max_length=PURPOSE_LENGTH, blank=True)
+    merchant = models.CharField(max_length=MERCHANT_LENGTH, blank=True)
+    rate = models.CharField(max_length=60, blank=True, help_text="Names what gives its amount.")
+    quantity = optional_number("Of the rate's unit, or else nights.")
+    unit_price = optional_number("The rate's, when it was applied.")
+    exchange_rate = models.DecimalField(
+        max_digits=15, decimal_places=8, null=True, blank=True, help_text="Home for one foreign."
+    )
+    charged = optional_number("To the card, in the home currency.")
+    home_currency = models.CharField(max_length=3, blank=True)
+    reason = models.CharField(max_length=PURPOSE_LENGTH, blank=True, help_text="For a breach.")
+    breaches = models.TextField(blank=True, help_text="Of the policy, as it was submitted.")
 
     objects = ClaimQuerySet.as_manager()
 
@@ -90,8 +116,7 @@ class Claim(models.Model):
         ]
         constraints = [
             models.CheckConstraint(
-                condition=Q(status="draft", conversation__isnull=False)
-                | ~Q(status="draft") & Q(conversation=None),
+                condition=Q(status="draft") | Q(conversation=None),
                 name="only_drafts_have_a_conversation",
             )
         ]
@@ -104,7 +129,7 @@ class Claim(models.Model):
 
     @property
     def is_editable(self) -> bool:
-        return self.status in (Status.DRAFT, Status.REJECTED, Status.WITHDRAWN)
+        return self.status in EDITABLE
 
     @property
     def claimant(self) -> str:
@@ -126,13 +151,62 @@ class Claim(models.Model):
         written = {name: str(getattr(self, name) or "") for name in self.FIELDS}
         return written | {"amount": self.figure}
 
+    def as_card(self) -> dict[str, str]:
+        return self.as_text() | {name: plain(getattr(self, name)) for name in self.DETAILS}
+
+    @property
+    def is_foreign(self) -> bool:
+        return bool(self.currency) and self.home_currency not in {"", self.currency}
+
+    @property
+    def payable(self) -> Money | None:
+        """In the home currency, if it says how much that is."""
+        if self.amount is None:
+            return None
+        if self.is_foreign and (home := self.charged or self.amount * (self.exchange_rate or 0)):
+            return Money(rounded(home, self.home_currency), self.home_currency)
+        return Money(self.amount, self.currency)
+
+
+class ClaimReceipt(models.Model):
+    claim = models.ForeignKey(Claim, models.CASCADE, related_name="receipts")
+    file = models.OneToOneField(StoredFile, models.CASCADE, related_name="receipt")
+    digest = models.CharField(max_length=64, db_index=True, help_text="Of its bytes.")
+    likeness = models.CharField(
+        max_length=64, blank=True, db_index=True, help_text="A digest of what was read on it."
+    )
+    preview = models.BinaryField(help_text="A JPEG of our own making.")
+
+    class Meta:
+        app_label = "conversations"
+        ordering = ["id"]
+        default_permissions = ()
+
+
+@receiver(post_delete, sender=ClaimReceipt)
+def delete_its_file(instance: ClaimReceipt, **signal: Any) -> None:
+    StoredFile.objects.done().filter(pk=instance.file_id).delete()
+
+
+class AppendOnly(models.QuerySet["ClaimStep"]):
+    def update(self, **fields: Any) -> NoReturn:
+        raise TypeError("The trail is only added to.")
+
+    def delete(self) -> NoReturn:
+        raise TypeError("The trail is only added to.")
+
 
 class ClaimStep(models.Model):
+    """An entry in the trail. It goes only with its claim."""
+
     claim = models.ForeignKey(Claim, models.CASCADE, related_name="steps")
     status = models.CharField(max_length=9, choices=Status)
     by = models.CharField(max_length=150, help_text="A username, which outlives its account.")
     at = models.DateTimeField(default=timezone.now)
     note = models.TextField(blank=True, help_text="What was submitted, or why it was rejected.")
+    changes = models.JSONField(default=dict, help_text="By field, from what to what.")
+
+    objects = AppendOnly.as_manager()
 
     class Meta:
         app_label = "conversations"
@@ -141,6 +215,13 @@ class ClaimStep(models.Model):
 
     def __str__(self) -> str:
         return self.get_status_display()
+
+    def save(self, **options: Any) -> None:
+        options["force_insert"] = True
+        super().save(**options)
+
+    def delete(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise TypeError("The trail is only added to.")
 
 
 class FieldEntryQuerySet(models.QuerySet["FieldEntry"]):
@@ -177,45 +258,3 @@ class FieldEntry(models.Model):
         if self.problem or not self.text:
             return column.get_default()
         return column.to_python(self.text)
-
-
-def currency_choices() -> dict[str, str]:
-    return {code: code for code in sorted(DECIMALS)}
-
-
-class ExpensePolicy(models.Model):
-    """What a claim is checked against. There is one row."""
-
-    max_age_days = models.PositiveSmallIntegerField("oldest expense, in days", default=90)
-    allows_future_dates = models.BooleanField(default=False)
-    warns_of_duplicates = models.BooleanField(
-        default=True, help_text="Another claim by the same person, with the same date and amount."
-    )
-
-    class Meta:
-        app_label = "conversations"
-        verbose_name_plural = "expense policy"
-
-    def __str__(self) -> str:
-        return "Expense policy"
-
-    @classmethod
-    def current(cls) -> "ExpensePolicy":
-        return cls.objects.first() or cls()
-
-
-class ExpenseLimit(models.Model):
-    """The most for one claim. A category has no limit in a currency that has no row."""
-
-    policy = models.ForeignKey(ExpensePolicy, models.CASCADE, related_name="limits")
-    category = models.CharField(max_length=20, choices=Category)
-    currency = models.CharField(max_length=3, choices=currency_choices)
-    amount = models.DecimalField(max_digits=13, decimal_places=2, validators=[MinValueValidator(0)])
-
-    class Meta:
-        app_label = "conversations"
-        ordering = ["currency", "category"]
-        constraints = [models.UniqueConstraint(fields=["category", "currency"], name="one_limit")]
-
-    def __str__(self) -> str:
-        return str(Money(self.amount, self.currency))
