@@ -6,7 +6,7 @@ Regenerating a reply says nothing new, and neither does the part of an edit that
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from datetime import date
+from datetime import UTC, date, datetime
 
 from django.db.models import Min
 from django.utils import timezone
@@ -23,13 +23,16 @@ Standing = dict[str, FieldEntry]
 
 # These are inferred from a message rather than quoted, so they never replace what was typed.
 INFERRED = ("category", "purpose")
+# What was read on a receipt counts as said before all else, so the user's every word replaces it.
+SCANNED_AT = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def standing(entries: Iterable[FieldEntry]) -> Standing:
     """The entry that holds for each field."""
 
     def rank(entry: FieldEntry) -> tuple[object, ...]:
-        is_firm = entry.is_typed and entry.field in INFERRED and bool(entry.text)
+        is_by_hand = entry.is_typed and entry.said_at != SCANNED_AT
+        is_firm = is_by_hand and entry.field in INFERRED and bool(entry.text)
         return is_firm, entry.said_at, entry.pk
 
     return {entry.field: entry for entry in sorted(entries, key=rank)}
@@ -74,6 +77,17 @@ def type_in(claim: Claim, written: Mapping[str, str], today: date) -> None:
         entry = {"text": text, "problem": unclear.get(name, ""), "said_at": timezone.now()}
         claim.entries.update_or_create(field=name, source=None, defaults=entry)
     if claim.status == Status.DRAFT:  # A filed claim stays as it was filed until it is sent again.
+        _settle(claim, on_card(claim))
+
+
+def take_scan(claim: Claim, written: Mapping[str, str]) -> None:
+    """Keep what is clear on a receipt, beneath whatever the user has said or will say."""
+    read = Claim()
+    fill(read, written, claim.profile.today())
+    for name in _changed(Claim(), read):
+        entry = {"text": _text(read, name), "said_at": SCANNED_AT}
+        claim.entries.get_or_create(field=name, source=None, defaults=entry)
+    if claim.status == Status.DRAFT:
         _settle(claim, on_card(claim))
 
 
