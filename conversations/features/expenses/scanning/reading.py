@@ -1,14 +1,71 @@
-from datetime import date
+"""From a file's bytes to a scan."""
 
-from conversations.features.expenses.scanning import pictures
+from collections.abc import Iterator
+from datetime import date
+from importlib.util import find_spec
+
+import pypdfium2
+from PIL import Image
+
+from conversations.features.expenses.scanning import fields, pictures
+from conversations.features.expenses.scanning.rows import Piece, rows
 from conversations.features.expenses.scanning.scan import Scan
 from conversations.files import opening
+from conversations.files.errors import Unreadable
+
+MOST_PAGES = 10
+MOST_SCANNED_PAGES = 3
+MOST_PIECES = 1000
 
 
 def read(data: bytes, today: date, home_currency: str) -> Scan:
     """Call this `apart`."""
-    if opening.is_pdf(data):
-        image = opening.pdf(data)[0].render(scale=2).to_pil()
-    else:
-        image = pictures.photo(data)
-    return Scan("", None, None, "", "", pictures.preview(image), is_receipt=True)
+    try:
+        lines, image = _pdf(data) if opening.is_pdf(data) else _picture(pictures.photo(data))
+    except pypdfium2.PdfiumError:
+        raise Unreadable(opening.DAMAGED) from None
+    scan = fields.find(lines, today, home_currency)
+    # Without the engine nothing was read, so the user is taken at their word.
+    is_receipt = scan.is_receipt or not (lines or _has_engine())
+    return scan._replace(preview=pictures.preview(image), is_receipt=is_receipt)
+
+
+def _has_engine() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def _picture(image: Image.Image) -> tuple[list[str], Image.Image]:
+    if not _has_engine():
+        return [], image
+    from conversations.features.expenses.scanning import ocr
+
+    return ocr.read(image)
+
+
+def _pdf(data: bytes) -> tuple[list[str], Image.Image]:
+    document = opening.pdf(data)
+    pages = [document[number] for number in range(min(len(document), MOST_PAGES))]
+    lines = [line for page in pages for line in rows(_pieces(page))]
+    # A scanner's own stamp, such as its name and the page number, is not the receipt's text.
+    if len(lines) > 2 * len(pages):
+        return lines, _rendered(document[0])
+    scanned = [_picture(_rendered(page)) for page in pages[:MOST_SCANNED_PAGES]]
+    return [line for page_lines, _ in scanned for line in page_lines] or lines, scanned[0][1]
+
+
+def _pieces(page: pypdfium2.PdfPage) -> Iterator[Piece]:
+    """By place, since a PDF may hold a column of labels first and their amounts afterwards."""
+    text = page.get_textpage()
+    for number in range(min(text.count_rects(), MOST_PIECES)):
+        left, bottom, right, top = text.get_rect(number)
+        if words := " ".join(text.get_text_bounded(left, bottom, right, top).split()):
+            yield Piece(words, left, -(top + bottom) / 2, top - bottom)
+
+
+def _rendered(page: pypdfium2.PdfPage) -> Image.Image:
+    width, height = page.get_size()
+    scale = (pictures.WORKING_PIXELS / (width * height)) ** 0.5
+    image: Image.Image = page.render(
+        min(scale, pictures.LONGEST_SIDE / max(width, height))
+    ).to_pil()
+    return image.convert("RGB")
