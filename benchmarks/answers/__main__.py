@@ -23,7 +23,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.answers")
     add = parser.add_argument
     add("ollama", type=server_url, help="the address of a running Ollama")
-    add("--cases", type=path_of, default="tuning", help="tuning (the default), unseen or a file")
+    add("--cases", type=path_of, default="tuning", help="a name in cases/, or a file")
     add("--kind", choices=KINDS, action="append", help="only this kind; may be repeated")
     add("--only", metavar="NAME", action="append", help="only this case; may be repeated")
     add("--way", choices=["advisor", "plain"], default="advisor")
@@ -66,7 +66,7 @@ def require(ollama: httpx.Client, model: str) -> None:
 def main() -> None:
     options = parse_options()
     cases, report = chosen_cases(options), Report(options.way)
-    explains = options.reveal or options.cases.resolve() != path_of("unseen").resolve()
+    explains = options.reveal or not options.cases.stem.endswith("unseen")
     proxy = Proxy(options.ollama, options.cache, chats=not options.no_chat)
     for model in filter(None, [options.model, options.embedder]):
         require(proxy.ollama, model)

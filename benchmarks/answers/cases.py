@@ -38,6 +38,8 @@ class Rows(Strict):
     of: str = ""
     during: str = ""
     against: str = ""
+    over: Decimal = Decimal(0)
+    under: Decimal | None = None
 
 
 class Case(Strict):
@@ -80,7 +82,8 @@ def acknowledged(texts: list[str]) -> list[dict[str, str]]:
 
 
 def path_of(name: str) -> Path:
-    return FOLDER / f"{name}.toml" if name in ("tuning", "unseen") else Path(name)
+    bundled = FOLDER / f"{name}.toml"
+    return bundled if bundled.is_file() else Path(name)
 
 
 def load(path: Path) -> list[Case]:

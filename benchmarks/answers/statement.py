@@ -70,7 +70,11 @@ def as_csv() -> str:
 
 def right_answer(asked: Rows) -> tuple[Decimal | None, list[str]]:
     """The amount that a reply must give first, and the words that it must have."""
-    chosen = _chosen(asked.of, asked.during)
+    chosen = [
+        row
+        for row in _chosen(asked.of, asked.during)
+        if asked.over < _total([row]) and (asked.under is None or _total([row]) < asked.under)
+    ]
     total = _total(chosen)
     match asked.measure:
         case "total":
