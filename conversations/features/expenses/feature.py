@@ -16,6 +16,7 @@ from . import entries, notices, trail
 from .export import ClaimEntry, claims_of
 from .figures import Claims
 from .models import Claim
+from .receipts import ReceiptReader
 from .reports import describe
 from .tools import DraftClaim, FindClaims, draft_note
 
@@ -26,6 +27,7 @@ ROWS_PER_QUERY = 200
 class Expenses(Feature):
     tools = [DraftClaim, FindClaims]
     sources = [Claims()]
+    readers = [ReceiptReader()]
     urls = "conversations.features.expenses.urls"
     api = "conversations.features.expenses.api"
     slots = {name: f"expenses/slots.html#{name}" for name in SLOTS}

@@ -1,4 +1,4 @@
-from . import pages
+from . import pages, receipt_pages
 from .inbox import urls as inbox
 
-urlpatterns = [*pages.urlpatterns, *inbox.urlpatterns]
+urlpatterns = [*pages.urlpatterns, *receipt_pages.urlpatterns, *inbox.urlpatterns]

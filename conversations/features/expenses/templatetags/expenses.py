@@ -3,12 +3,13 @@
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
 from conversations.models import Assistant, Conversation, Message
 from conversations.text import listed
 
 from .. import entries
-from ..models import Claim
+from ..models import Claim, ClaimReceipt
 from ..pages import card
 from ..tools import DraftClaim
 
@@ -35,3 +36,13 @@ def claim_fields(message: Message) -> str:
     on_card = entries.on_card(draft) if draft else {}
     given = {name for name, entry in on_card.items() if entry.source_id == message.pk}
     return listed([name for name in Claim.FIELDS if name in given])
+
+
+@register.filter
+def receipts(claim: Claim) -> QuerySet[ClaimReceipt]:
+    return claim.receipts.select_related("file").defer("preview")
+
+
+@register.filter
+def spoken(field: str) -> str:
+    return field.replace("_", " ")
