@@ -52,9 +52,9 @@ def _dates(line: str, today: date, order: str) -> Iterator[tuple[str, set[date]]
     matches = [match for form in (NUMERIC, NAMED, EAST_ASIAN) for match in form.finditer(line)]
     for match in sorted(matches, key=lambda match: match.start()):
         if match.re is NAMED:
-            spelt = Text.field(" ".join(filter(None, match.groups())))
-            hits = calendar_dates(spelt, today)
-            days = {d for hit in hits if hit.end == len(spelt.folded) for d in hit.meaning}
+            day, month, year = match.group(1, 2, 3) if match[1] else match.group(5, 4, 6)
+            spelt = Text.field(f"{day} {month} 20{year[-2:]}")
+            days = {d for hit in calendar_dates(spelt, today) for d in hit.meaning}
         elif match.re is NUMERIC:
             days = _numeric(match, order)
         else:

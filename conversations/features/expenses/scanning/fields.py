@@ -9,13 +9,14 @@ from conversations.finance.spelling import fold
 
 HEAD_ROWS = 6
 LONGEST_NAME = 60
+MOST_ROWS = 1000
 LONGEST_ROW = 200
 SENTENCE_WORDS = 10
 
 
 def find(lines: list[str], today: date, home_currency: str) -> Scan:
     """The preview is left empty."""
-    lines = [line[:LONGEST_ROW] for line in lines]
+    lines = [line[:LONGEST_ROW] for line in lines[:MOST_ROWS]]
     currency, order = origin.find(lines, home_currency)
     day, total = dating.find(lines, today, order), totals.find(lines, currency)
     merchant = _merchant(lines)
@@ -31,7 +32,9 @@ def _is_receipt(lines: list[str], *, has_date: bool, has_total: bool) -> bool:
     has_prices = any(map(totals.WITH_CENTS.search, short))
     if prose > sum(map(len, lines)) / 2:
         return has_total and has_date and any(map(words.RECEIPT.search, short[:HEAD_ROWS]))
-    return (has_total and (has_date or is_titled or has_prices)) or (is_titled and has_prices)
+    if not has_total and any(map(words.RULES.search, short[:HEAD_ROWS])):
+        return False
+    return has_total + has_date + is_titled + has_prices >= 2
 
 
 def _merchant(lines: list[str]) -> str:

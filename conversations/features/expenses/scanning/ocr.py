@@ -1,6 +1,6 @@
 """Reading a picture's text with RapidOCR, whose models come in its wheel.
 
-Text is found on a small copy and read from the large one, which halves the time. The shapes that
+Text is found on a small copy and read from the large one, which is quicker. The shapes that
 were found say which way the paper lies, so nothing is read four times.
 """
 
@@ -11,14 +11,16 @@ from typing import Any
 import numpy as np
 import rapidocr
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 from rapidocr import RapidOCR
 
+from conversations.features.expenses.scanning.dating import NUMERIC
 from conversations.features.expenses.scanning.pictures import within
 from conversations.features.expenses.scanning.rows import Piece, rows
 
 FINDING_PIXELS = 600_000
 MOST_BOXES = 300
+MOST_DATES = 4
 SAMPLE = 4
 LEAST_CONFIDENCE = 0.6
 THREADS = 2
@@ -30,11 +32,9 @@ SETTINGS = {
     "Global.log_level": "critical",
     "Global.max_side_len": 4000,
     "Det.limit_side_len": 32,  # Anything narrower is enlarged.
-    # A batch is padded to its widest member, and each member to this width.
-    "Rec.rec_batch_num": 1,
-    "Rec.rec_img_shape": [3, 48, 64],
+    "Rec.rec_img_shape": [3, 48, 64],  # Anything shorter is padded.
     "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-    # Its own threads spin while they wait, which doubles the time on a busy machine.
+    # Its own threads spin while they wait, which is slow on a busy machine.
     "EngineConfig.onnxruntime.intra_op_num_threads": 1,
 }
 
@@ -69,7 +69,22 @@ def _find(engine: RapidOCR, image: Image.Image) -> Boxes:
 
 
 def _recognise(engine: RapidOCR, cuts: list[Image.Image]) -> list[str]:
-    return [text.strip() if score >= LEAST_CONFIDENCE else "" for text, score in _try(engine, cuts)]
+    texts = [
+        text.strip() if score >= LEAST_CONFIDENCE else "" for text, score in _try(engine, cuts)
+    ]
+    dated = [place for place, text in enumerate(texts) if NUMERIC.search(text)]
+    for place in dated[:MOST_DATES]:
+        texts[place] = _read_again(engine, cuts[place], texts[place])
+    return texts
+
+
+def _read_again(engine: RapidOCR, cut: Image.Image, text: str) -> str:
+    """No sum confirms a date, and a gap in thin print makes a 6 of an 8. So three readings vote."""
+    bolder = cut.filter(ImageFilter.MinFilter(3))
+    wider = cut.resize((cut.width * 3 // 2, cut.height))
+    second, third = (other for other, _ in _try(engine, [bolder, wider]))
+    dates = NUMERIC.findall(second)
+    return second if dates and dates == NUMERIC.findall(third) != NUMERIC.findall(text) else text
 
 
 def _try(engine: RapidOCR, cuts: list[Image.Image]) -> list[tuple[str, float]]:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from conversations.features.expenses.scanning.words import any_of
-from conversations.finance.currencies import SIGNS
+from conversations.features.expenses.scanning.words import TOTAL, any_of
+from conversations.finance.currencies import DECIMALS, SIGNS
 from conversations.finance.reading.cldr import NAMED_CURRENCIES
 from conversations.finance.spelling import fold
 
@@ -54,7 +54,7 @@ DAY_FIRST_WORDS = any_of("vat mwst summe tva ttc iva moms totale totaal")
 MONTH_FIRST = {"USD"}
 YEAR_FIRST = {"JPY", "CNY", "KRW", "TWD", "HUF", "SEK"}
 EITHER_ORDER = {"CAD", "PHP"}
-CODES = "|".join(NAMED_CURRENCIES.split())
+CODES = "|".join(DECIMALS)
 SIGN = re.compile(
     rf"(?<![A-Za-z])(?:US\$|AU\$|[CSR]\$|(?:{CODES})(?![A-Za-z])"
     r"|(?:RM|Rs|Rp|Fr)(?=[.:) ]*(?:\d|$)))"
@@ -93,9 +93,19 @@ def _signed(lines: list[str]) -> list[str]:
     votes: Counter[str] = Counter()
     for line in lines:
         for sign in SIGN.findall(line.replace("￥", "¥")):
+            if sign in DECIMALS and not _is_a_code(sign, line):
+                continue
             votes.update(SIGNS.get(sign.strip().upper()) or [sign.replace("R$", "BRL")])
     most = max(votes.values(), default=0)
     return [code for code, count in votes.items() if count == most]
+
+
+def _is_a_code(code: str, line: str) -> bool:
+    """Many are words too, as in TRY OUR CUP CAKES."""
+    is_common = code in NAMED_CURRENCIES and code not in ("TRY", "COP", "RUB")
+    return is_common or bool(
+        TOTAL.search(fold(line)) and re.search(rf"{code} ?\d|\d ?{code}", line)
+    )
 
 
 def _likeliest(votes: Counter[str]) -> str:

@@ -30,12 +30,13 @@ def photo(data: bytes) -> Image.Image:
         if image.width * image.height > MAX_MEGAPIXELS * 10**6:
             raise Unreadable(TOO_LARGE)
         image.draft("RGB", _size_within(image, WORKING_PIXELS))
-        return _on_white(within(ImageOps.exif_transpose(image), WORKING_PIXELS))
+        ImageOps.exif_transpose(image, in_place=True)
+        return _on_white(within(image, WORKING_PIXELS))
     except UnidentifiedImageError:
         if is_heic or data.startswith(SIGNATURES):
             raise Unreadable(DAMAGED) from None
         raise WrongKind(NOT_A_PICTURE) from None
-    except (OSError, SyntaxError, ValueError, EOFError):
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise Unreadable(DAMAGED) from None
 
 

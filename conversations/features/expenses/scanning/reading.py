@@ -1,11 +1,13 @@
 """From a file's bytes to a scan."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from importlib.util import find_spec
 
 import pypdfium2
 from PIL import Image
+from pypdfium2.raw import FPDFText_GetUnicode
 
 from conversations.features.expenses.scanning import fields, pictures
 from conversations.features.expenses.scanning.rows import Piece, rows
@@ -15,7 +17,7 @@ from conversations.files.errors import Unreadable
 
 MOST_PAGES = 10
 MOST_SCANNED_PAGES = 3
-MOST_PIECES = 1000
+MOST_CHARACTERS = 10_000  # Of one page.
 
 
 def read(data: bytes, today: date, home_currency: str) -> Scan:
@@ -56,10 +58,11 @@ def _pdf(data: bytes) -> tuple[list[str], Image.Image]:
 def _pieces(page: pypdfium2.PdfPage) -> Iterator[Piece]:
     """By place, since a PDF may hold a column of labels first and their amounts afterwards."""
     text = page.get_textpage()
-    for number in range(min(text.count_rects(), MOST_PIECES)):
-        left, bottom, right, top = text.get_rect(number)
-        if words := " ".join(text.get_text_bounded(left, bottom, right, top).split()):
-            yield Piece(words, left, -(top + bottom) / 2, top - bottom)
+    count = min(text.count_chars(), MOST_CHARACTERS)
+    characters = "".join(chr(FPDFText_GetUnicode(text, place) or 32) for place in range(count))
+    for word in re.finditer(r"[^\s\ud800-\udfff]+", characters):
+        left, bottom, _, top = text.get_charbox(word.start(), loose=True)
+        yield Piece(word[0], left, -(top + bottom) / 2, top - bottom)
 
 
 def _rendered(page: pypdfium2.PdfPage) -> Image.Image:

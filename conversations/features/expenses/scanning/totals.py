@@ -19,6 +19,8 @@ WITH_CENTS = re.compile(
 )
 WHOLE = re.compile(rf"{START}(\d{{1,3}}(?: \d{{3}})+|{GROUPED}|\d{{1,7}})(){END}(?=\D{{0,5}}$)")
 WITH_THOUSANDTHS = re.compile(rf"{START}(\d{{1,7}})[.,](\d{{3}}){END}")
+SIGNED_WHOLE = re.compile(r"(?<=[$€£₹]) ?(\d{1,3}(?:,\d{3})+|\d{1,7})()$")
+MOST_SUMMED = 100
 LARGEST_ROUNDING = Decimal("0.05")
 WEIGHTS = {"final": 4, "total": 3, "table": 1}
 ADJUSTMENTS = {"tax", "tip", "discount", "rounding"}
@@ -44,48 +46,48 @@ class Row(NamedTuple):
 
 
 def find(lines: list[str], currency: str) -> Decimal | None:
-    rows = list(_rows([fold(line) for line in lines], currency))
-    paid = _paid(rows)
+    rows = _with_payments_known(list(_rows([fold(line) for line in lines], currency)))
+    paid, superseded = _paid(rows), set(_superseded(rows))
     scores: Counter[Decimal] = Counter()
     for place, (kind, amount) in enumerate(rows):
-        if kind in WEIGHTS and amount:
+        if kind in WEIGHTS and amount and amount not in superseded:
             score = WEIGHTS[kind] + 3 * (amount in paid) + 2 * _adds_up(rows, place)
             scores[amount] = max(scores[amount], score)
-    for amount in _superseded(rows):
-        del scores[amount]
-    if not scores:  # The label was lost, but a payment repeats an amount above it.
-        printed = [row.amount for row in rows if row.kind in ("other", "subtotal")]
-        scores.update(amount for amount in paid if amount in printed)
     best = [amount for amount, score in scores.items() if score == max(scores.values())]
-    if len(best) != 1:
-        return None
-    return _as_paid(best[0], paid, rows)
+    candidates = best or list(_unlabelled(rows, paid))
+    return _as_paid(candidates[0], paid, rows) if len(candidates) == 1 else None
 
 
 def _rows(lines: list[str], currency: str) -> Iterator[Row]:
-    if DECIMALS.get(currency) == 3:
-        form = WITH_THOUSANDTHS
-    else:
-        form = WITH_CENTS if any(map(WITH_CENTS.search, lines)) and currency != "JPY" else WHOLE
+    usual, is_in_tax_table = _form(lines, currency), False
     for above, line in pairwise(["", *lines]):
-        if not (matches := list(form.finditer(line))):
+        is_in_tax_table |= bool(words.TAX_TABLE.search(line))
+        if not (matches := list(usual.finditer(line)) or list(SIGNED_WHOLE.finditer(line))):
             continue
         amounts = [Decimal(re.sub(r"\D", "", m[1]) + "." + m[2].strip("-")) for m in matches]
-        kind = _kind(line[: matches[-1].start()])
+        label = line[: matches[-1].start()]
+        kind = _kind(label)
         is_alone = not re.search(r"[^\W\d]{4}", line) and len(amounts) == 1
-        if kind == "other" and is_alone and not form.search(above) and len(above.split()) < 4:
+        if kind == "other" and is_alone and not usual.search(above) and len(above.split()) < 4:
             kind = _kind(above)
         if kind == "total" and words.COUNT.search(line):
-            kind = "other" if form is WHOLE else "table"
-        if kind in WEIGHTS and len(amounts) > 1:  # Such as the foot of a table of taxes.
+            kind = "other" if usual is WHOLE else "table"
+        if kind in WEIGHTS and (len(amounts) > 1 or (is_in_tax_table and kind == "total")):
             yield Row("table", max(amounts))
-        elif kind in WEIGHTS and re.search(r"-[$€£]?$", line[: matches[-1].start()]):
+        elif kind in WEIGHTS and re.search(r"(?<!-)-[$€£]?$", label):
             yield Row("refund", amounts[-1])
         else:
             yield Row(kind, amounts[-1])
 
 
+def _form(lines: list[str], currency: str) -> re.Pattern[str]:
+    if DECIMALS.get(currency) == 3:
+        return WITH_THOUSANDTHS
+    return WITH_CENTS if any(map(WITH_CENTS.search, lines)) and currency != "JPY" else WHOLE
+
+
 def _kind(label: str) -> str:
+    label = re.sub(r"total(?=[a-z]{2})", "total ", label)  # OCR drops spaces.
     kind = next((kind for kind, pattern in LABELS if pattern.search(label)), "other")
     if kind in ("tax", "tip", "discount") and (total := words.TOTAL.search(label)):
         is_inclusive = words.WITH_TAX.search(label, total.end())
@@ -93,22 +95,50 @@ def _kind(label: str) -> str:
     return "tax" if kind == "final" and re.match(r"\W*(gst|vat|tax) ?payable", label) else kind
 
 
+def _with_payments_known(rows: list[Row]) -> list[Row]:
+    """A "chocolate bar" among the goods is no payment, and a "total paid" that gets change is."""
+    first = next((n for n, row in enumerate(rows) if row.kind in (*WEIGHTS, "subtotal")), 0)
+    totals = {row.amount for row in rows if row.kind in WEIGHTS}
+    tendered = {total + change for total in totals for change in _amounts(rows, "change") if change}
+    known = []
+    for place, (kind, amount) in enumerate(rows):
+        if place < first and kind in ("cash", "card", "change"):
+            kind = "other"
+        elif kind in WEIGHTS and amount in tendered:
+            kind = "cash"
+        known.append(Row(kind, amount))
+    return known
+
+
+def _amounts(rows: list[Row], *kinds: str) -> set[Decimal]:
+    return {row.amount for row in rows if row.kind in kinds}
+
+
 def _paid(rows: list[Row]) -> set[Decimal]:
     """What the payments say that the total is."""
-    change = next((row.amount for row in rows if row.kind == "change"), None)
-    cards = {row.amount for row in rows if row.kind == "card"}
-    cash = {row.amount for row in rows if row.kind == "cash"}
-    if change is None:
-        return cards or cash & {row.amount for row in rows if row.kind == "subtotal"}
-    return {amount - change for amount in cash or cards if amount > change} | (
-        cards if cash else set()
-    )
+    cards, cash = _amounts(rows, "card"), _amounts(rows, "cash")
+    if not (changes := _amounts(rows, "change")):
+        return cards
+    kept = {amount - change for amount in cash or cards for change in changes if amount > change}
+    return kept | cards if cash else kept
+
+
+def _unlabelled(rows: list[Row], paid: set[Decimal]) -> set[Decimal]:
+    """An amount that a payment repeats, or that follows a subtotal and its tax as their sum."""
+    repeated = (paid or _amounts(rows, "cash")) & _amounts(rows, "other", "subtotal")
+    return repeated or {
+        row.amount
+        for place, row in enumerate(rows[1:], 1)
+        if row.kind in ("other", "cash", "card")
+        and rows[place - 1].kind in ADJUSTMENTS
+        and _adds_up(rows, place)
+    }
 
 
 def _adds_up(rows: list[Row], place: int) -> bool:
     """Whether the rows just above sum to it."""
     total, running = rows[place].amount, Decimal(0)
-    for kind, amount in reversed(rows[:place]):
+    for kind, amount in reversed(rows[max(0, place - MOST_SUMMED) : place]):
         running += -amount if kind == "discount" else amount
         if running == total:
             return True
@@ -116,7 +146,7 @@ def _adds_up(rows: list[Row], place: int) -> bool:
 
 
 def _superseded(rows: list[Row]) -> Iterator[Decimal]:
-    """Totals that a tip, tax, discount or rounding then turns into another."""
+    """Totals that a tip, tax, discount or rounding turns into another, and mere balances."""
     totals = [place for place, row in enumerate(rows) if row.kind in ("total", "final")]
     for first, second in pairwise(totals):
         before, after = rows[first].amount, rows[second].amount
@@ -127,15 +157,25 @@ def _superseded(rows: list[Row]) -> Iterator[Decimal]:
         is_adjusted = abs(before + added - after) <= slack and (between or after * 20 % 1 == 0)
         if after and before != after and (is_tipped or is_adjusted):
             yield before
+        elif before > after and Row("card", before - after) in rows[first:second]:
+            yield after  # What is left to pay after a deposit.
 
 
 def _as_paid(total: Decimal, paid: set[Decimal], rows: list[Row]) -> Decimal | None:
-    if not paid or total in paid:
+    if total in paid:
         return total
-    for amount in paid:
-        if Row("rounding", abs(amount - total)) in rows or Row("tip", amount - total) in rows:
-            return amount
-    # The payment disagrees, so a digit may be misread. A second witness settles it.
     places = [place for place, row in enumerate(rows) if row.amount == total]
-    is_split = sum(row.amount for row in rows if row.kind in ("card", "cash")) == total
+    below = rows[places[-1] + 1 :]
+    for amount in sorted(paid | _amounts(below, "other", "cash", "rounding")):
+        step = abs(amount - total)
+        is_rounded = Row("rounding", step) in below or (
+            Row("rounding", amount) in below and step <= LARGEST_ROUNDING
+        )
+        if is_rounded or Row("tip", amount - total) in below:
+            return amount
+    if not paid:
+        return total
+    # The payment disagrees, so a digit may be misread. A second witness settles it.
+    unpaid = total - sum(row.amount for row in rows if row.kind in ("card", "cash"))
+    is_split = not unpaid or Row("final", unpaid) in below
     return total if len(places) > 1 or is_split or _adds_up(rows, places[0]) else None

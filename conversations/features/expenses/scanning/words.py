@@ -29,6 +29,7 @@ SUBTOTAL = any_of("""sub_total sub_totale sub_totaal sous_total zwischensumme de
     imponible imponibile taxable 小计 小計""")
 TAX = any_of("""tax taxes vat gst hst pst qst sst cgst sgst igst mwst ust steuer tva iva btw moms
     mva alv ptu dph áfa kdv ppn tributos impostos 消費税 税额 税額 内税 ндс""")
+TAX_TABLE = any_of("tax_summary gst_summary vat_summary tax_analysis vat_analysis tax_breakdown")
 WITH_TAX = re.compile(r"(?<![a-z])(?:in[ck][l1i]?|with|after|con|mit|ttc|compris)|incl|税込|含税")
 # Such as "Total includes VAT of 1.20".
 OF_WHICH = any_of("includes included_in contains of_which davon enthalten dont di_cui varav heraf")
@@ -43,15 +44,18 @@ CASH = any_of("""cash tendered tender received bar bargeld gegeben espèces efec
     现金 現金 預り наличными""")
 CHANGE = any_of("""change rückgeld zurück wechselgeld rendu monnaie cambio resto troco wisselgeld
     terug växel tilbake reszta baki kembali kembalian 找零 釣 сдача""")
-CARD = any_of("""card visa master mastercard maestro amex debit credit eftpos contactless payment
-    paid karte girocard kartenzahlung carte cb tarjeta carta cartão pin kort karta upi
-    微信 支付宝""")
+CARD = any_of("""card visa master mastercard maestro amex debit credit eftpos contactless deposit
+    payment paid karte girocard kartenzahlung carte cb tarjeta carta cartão pin kort karta
+    upi 微信 支付宝""")
 
 RECEIPT = any_of("""receipt invoice bill folio cashier rechnung quittung beleg kassenbon facture
     reçu ticket factura recibo fattura scontrino ricevuta documento_commerciale cupom fatura
     factuur kassabon kvitto kvittering paragon faktura resit 发票 收据 小票 領収 чек""")
-NOT_A_NAME = any_of("""welcome thank thanks shopping_with copy customer original duplicate page date tel phone
-    willkommen bienvenue bienvenido order table www""")
+RULES = any_of(
+    "policy guidelines handbook agreement contract richtlinie vertrag politique política"
+)
+NOT_A_NAME = any_of("""welcome thank thanks shopping_with copy customer original duplicate page
+    date tel phone willkommen bienvenue bienvenido order table www""")
 COMPANY = any_of(
     "sdn bhd ltd limited llc inc plc gmbh sarl sas srl s.r.l s.l b.v pty pte ltda 公司"
 )
