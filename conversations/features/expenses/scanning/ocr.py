@@ -56,7 +56,7 @@ def read(image: Image.Image) -> tuple[list[str], Image.Image]:
     if len(boxes) > MOST_BOXES:  # The merchant is at the head, and the total near the foot.
         boxes = np.concatenate([boxes[: MOST_BOXES // 3], boxes[-MOST_BOXES * 2 // 3 :]])
     texts = _recognise(engine, [_cut(image, box) for box in boxes])
-    pieces = map(Piece, texts, boxes[:, 0, 0], _levelled(boxes), _heights(boxes))
+    pieces = map(Piece, texts, boxes[:, 0, 0], boxes[:, 1, 0], _levelled(boxes), _heights(boxes))
     return rows(piece for piece in pieces if piece.text), image
 
 

@@ -62,7 +62,8 @@ def _pieces(page: pypdfium2.PdfPage) -> Iterator[Piece]:
     characters = "".join(chr(FPDFText_GetUnicode(text, place) or 32) for place in range(count))
     for word in re.finditer(r"[^\s\ud800-\udfff]+", characters):
         left, bottom, _, top = text.get_charbox(word.start(), loose=True)
-        yield Piece(word[0], left, -(top + bottom) / 2, top - bottom)
+        right = text.get_charbox(word.end() - 1, loose=True)[2]
+        yield Piece(word[0], left, right, -(top + bottom) / 2, top - bottom)
 
 
 def _rendered(page: pypdfium2.PdfPage) -> Image.Image:

@@ -1,12 +1,17 @@
 """Joining pieces of text into the rows that a person sees, so that a label meets its amount."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
+
+# Of the text's height. A PDF with spaced-out letters gives each as a piece.
+NARROWEST_SPACE = 0.12
 
 
 class Piece(NamedTuple):
     text: str
     left: float
+    right: float
     middle: float  # From the top.
     height: float
 
@@ -18,7 +23,16 @@ def rows(pieces: Iterable[Piece]) -> list[str]:
             found[-1].append(piece)
         else:
             found.append([piece])
-    return [" ".join(p.text for p in sorted(row, key=lambda p: p.left)) for row in found]
+    return [_joined(sorted(row, key=lambda piece: piece.left)) for row in found]
+
+
+def _joined(row: list[Piece]) -> str:
+    text = row[0].text
+    for before, piece in pairwise(row):
+        is_letter = len(before.text) == len(piece.text) == 1
+        is_touching = abs(piece.left - before.right) < NARROWEST_SPACE * piece.height
+        text += piece.text if is_letter and is_touching else f" {piece.text}"
+    return text
 
 
 def _is_level(one: Piece, other: Piece) -> bool:
