@@ -1,8 +1,10 @@
 from collections.abc import AsyncIterator, Iterator
 from datetime import date
+from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import Max
+from django.forms.utils import pretty_name
 from django.template.defaultfilters import pluralize
 
 from conversations.erasure.repeats import Repeat, Search
@@ -15,7 +17,7 @@ from conversations.waking import wake
 from . import entries, notices, trail
 from .export import ClaimEntry, claims_of
 from .figures import Claims
-from .models import Claim
+from .models import Claim, Report, Status
 from .receipts import ReceiptReader
 from .reports import describe
 from .tools import DraftClaim, FindClaims, draft_note
@@ -40,9 +42,11 @@ class Expenses(Feature):
         return Claim.objects.filter(filled_by__in=turn).exists()
 
     def as_text(self, conversation: Conversation) -> Iterator[CardText]:
-        claims = Claim.objects.of_conversation(conversation)
+        claims = Claim.objects.of_conversation(conversation).select_related("report")
         for claim in claims.annotate(turn=Max("filled_by__turn")).order_by("pk"):
-            lines = [f"{name.title()}: {text}" for name, text in claim.as_text().items() if text]
+            card = claim.as_card() | ({} if claim.is_foreign else {"home_currency": ""})
+            card["report"] = claim.report.title if claim.report else ""
+            lines = [f"{pretty_name(name)}: {text}" for name, text in card.items() if text]
             yield CardText(f"{claim} ({claim.status})", lines, after_turn=claim.turn)
 
     def export(self, user: User) -> dict[str, AsyncIterator[ClaimEntry]]:
@@ -74,6 +78,7 @@ class Expenses(Feature):
                 f"stay{pluralize(filed, 's,')}, and the assistant can still look "
                 f"{pluralize(filed, 'it,them')} up."
             )
+        yield from _titles(search)
 
     def tend(self) -> None:
         if notices.due().exists():
@@ -87,6 +92,21 @@ class Expenses(Feature):
         user.reports.filter(claims=None).delete()
         for report in user.reports.all():
             trail.settle(report)
+
+
+def _titles(search: Search) -> Iterator[Repeat]:
+    owned = Report.objects.filter(owner=search.owner)
+    titled = [report for report in owned.exclude(title="") if search.holds(report.title)]
+    if drafts := [report for report in titled if report.status == Status.DRAFT]:
+        yield Repeat(
+            f"{len(drafts)} draft report{pluralize(drafts, ' loses its,s lose their')} title.",
+            {draft.conversation_id for draft in drafts if draft.conversation_id},
+            partial(owned.filter(pk__in=[draft.pk for draft in drafts]).update, title=""),
+        )
+    if filed := len(titled) - len(drafts):
+        yield Repeat(
+            f"{filed} filed report{pluralize(filed, ' keeps,s keep')} a title with this value."
+        )
 
 
 FEATURE = Expenses()

@@ -1,7 +1,7 @@
 """From what a user or a model wrote to the fields of a claim."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
@@ -29,18 +29,30 @@ class Line(forms.CharField):
 class ClaimForm(forms.Form):
     """The fields of a claim's card. Any may stay empty in a draft."""
 
-    category = Line(required=False, widget=forms.Select(choices=Category.choices))
+    category = Line(
+        required=False, widget=forms.Select(choices=[("", "Choose"), *Category.choices])
+    )
     amount = Line(required=False)
     currency = Line(required=False, help_text="Such as USD")
     date = Line(required=False, help_text="Such as today")
     purpose = Line(required=False)
     merchant = Line(required=False)
-    rate = Line(required=False, label="Mileage or allowance")
+    rate = Line(required=False, label="Mileage or allowance", widget=forms.Select)
     quantity = Line(required=False, label="Distance, days or nights")
     exchange_rate = Line(required=False, help_text="Such as 1.08")
     charged = Line(required=False, label="Charged to your card")
     home_currency = Line(required=False, label="Repay in")
     reason = Line(required=False, label="Reason for the exception")
+
+    def offer(self, rates: Iterable[ExpenseRate]) -> None:
+        """With the claim's own, even if that is no longer offered."""
+        chosen = self.initial["rate"]
+        choices = {chosen: chosen, "": "Neither"} | {rate.name: str(rate) for rate in rates}
+        self.fields["rate"].widget = forms.Select(choices=sorted(choices.items()))
+
+    @property
+    def has_rates(self) -> bool:
+        return len(self["rate"]) > 1
 
 
 class ChangeForm(ClaimForm):

@@ -1,10 +1,8 @@
-"""The claim card, and the pages that list and show a user's claims."""
+"""A user's claims one by one: each one's page, and what its card sends."""
 
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -16,19 +14,10 @@ from conversations.accounts import time_zones
 from conversations.services import conversations, ownership
 from conversations.web.requests import UserRequest, number
 
-from . import checks, claims, entries, reports
+from . import cards, claims, reports, trail
 from .export import download
-from .forms import ClaimForm
 from .models import Claim
-
-CLAIMS_PER_PAGE = 50
-
-
-@require_safe
-def index(request: UserRequest) -> HttpResponse:
-    owned = Claim.objects.filter(owner=request.user)
-    page = Paginator(owned, CLAIMS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "expenses/index.html", {"page": page, "totals": claims.totals(owned)})
+from .report_pages import add_blank, changed_report, fingerprint_of
 
 
 @require_safe
@@ -39,8 +28,13 @@ def export(request: UserRequest) -> HttpResponse:
 @require_safe
 def show(request: UserRequest, claim_id: int) -> HttpResponse:
     claim = claims.owned(request.user, claim_id)
-    context = card(claim) if claim.is_editable else {"claim": claim}
+    context = cards.of_claim(claim) if claim.is_editable else {"claim": claim}
     return render(request, "expenses/claim.html", context)
+
+
+@require_safe
+def refresh(request: UserRequest, claim_id: int) -> HttpResponse:
+    return _changed_card(request, claims.owned(request.user, claim_id))
 
 
 @require_POST
@@ -55,14 +49,24 @@ def start(request: UserRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def open_draft(request: UserRequest, conversation_id: UUID) -> HttpResponse:
-    draft = claims.open_draft(ownership.conversation(request.user, conversation_id))
-    return _changed_card(request, draft)
+    conversation = ownership.conversation(request.user, conversation_id)
+    report = reports.open_for(request.user, conversation)
+    if "another" in request.POST or not report.claims.exists():
+        add_blank(report)
+    return changed_report(request, report)
 
 
 @require_POST
+@transaction.atomic
 def save(request: UserRequest, claim_id: int) -> HttpResponse:
     claim = claims.owned(request.user, claim_id)
-    return _changed_card(request, claim, claims.save_draft(claim, _written(request)))
+    trail.lock(claim)
+    report = None if "alone" in request.GET else claim.report
+    before = fingerprint_of(report) if report else ""
+    claims.save_draft(claim, _written(request))
+    return (
+        changed_report(request, report, before=before) if report else _changed_card(request, claim)
+    )
 
 
 @require_POST
@@ -70,7 +74,7 @@ def submit(request: UserRequest, claim_id: int) -> HttpResponse:
     claim = claims.owned(request.user, claim_id)
     review = claims.submit(claim, _written(request), number(request.POST, "revision"))
     if not review.passes:
-        return _changed_card(request, claim, review, refused=True)
+        return _changed_card(request, claim, refused=True)
     messages.success(request, f"{claim} was submitted. You can follow it under My claims.")
     return HttpResponseClientRefresh()
 
@@ -91,33 +95,31 @@ def discard(request: UserRequest, claim_id: int) -> HttpResponse:
     return redirect(claim.conversation or claim.report or "claims")
 
 
-def card(claim: Claim, review: checks.Review | None = None) -> dict[str, Any]:
-    on_card = entries.on_card(claim)
-    unclear = {name: on_card[name].text for name in entries.problems(on_card)}
-    return {
-        "claim": claim,
-        "form": ClaimForm(initial=entries.filled(claim, on_card).as_text() | unclear),
-        "review": review or reports.review_of(claim),
-    }
+@require_POST
+def take_out(request: UserRequest, claim_id: int) -> HttpResponse:
+    claim = claims.owned(request.user, claim_id)
+    former = claim.report
+    claims.take_out(claim)
+    messages.success(request, f"{claim} was taken out. It is now in {claim.report}.")
+    return redirect(former or "claims")
 
 
-def _changed_card(
-    request: UserRequest, claim: Claim, review: checks.Review | None = None, refused: bool = False
-) -> HttpResponse:
-    context = {**card(claim, review), "out_of_band": True, "refused": refused}
-    return render(request, "expenses/card.html#card", context)
+def _changed_card(request: UserRequest, claim: Claim, refused: bool = False) -> HttpResponse:
+    context = {**cards.of_claim(claim), "out_of_band": True, "refused": refused}
+    return render(request, "expenses/card.html#alone", context)
 
 
 def _written(request: UserRequest) -> dict[str, str]:
-    return {name: request.POST.get(name, "") for name in Claim.FIELDS if name in request.POST}
+    return {name: request.POST.get(name, "") for name in Claim.ON_CARD if name in request.POST}
 
 
 urlpatterns = [
     path("c/<uuid:conversation_id>/claim/", open_draft, name="open_claim"),
-    path("claims/", index, name="claims"),
     path("claims/export/", export, name="export_claims"),
     path("claims/start/<slug:slug>/", start, name="start_claim"),
     path("claims/<int:claim_id>/", show, name="claim"),
+    path("claims/<int:claim_id>/card/", refresh, name="claim_card"),
+    path("claims/<int:claim_id>/take-out/", take_out, name="take_out_claim"),
     path("claims/<int:claim_id>/save/", save, name="save_claim"),
     path("claims/<int:claim_id>/submit/", submit, name="submit_claim"),
     path("claims/<int:claim_id>/withdraw/", withdraw, name="withdraw_claim"),

@@ -1,4 +1,9 @@
-from . import pages, receipt_pages
+from . import pages, receipt_pages, report_pages
 from .inbox import urls as inbox
 
-urlpatterns = [*pages.urlpatterns, *receipt_pages.urlpatterns, *inbox.urlpatterns]
+urlpatterns = [
+    *pages.urlpatterns,
+    *report_pages.urlpatterns,
+    *receipt_pages.urlpatterns,
+    *inbox.urlpatterns,
+]
