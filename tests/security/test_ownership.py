@@ -14,9 +14,9 @@ from django.test import Client
 from conversations.accounts import access
 from conversations.erasure import purging
 from conversations.features.documents.models import DocumentPassage
-from conversations.features.expenses.models import Claim
+from conversations.features.expenses.models import Claim, ClaimReceipt, Report
 from conversations.features.ledger.asking.models import LedgerAnswer
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Message, StoredFile
 from conversations.services import chat
 from tests.support.routes import every_path
 from tests.transfer.conftest import body_of, exported
@@ -25,10 +25,12 @@ from tests.upgrade import filling
 NOT_EXPORTED = {
     "ApiToken": "a secret's hash",
     "AuditEntry": "the admins' record",
+    "ClaimReceipt": "digests of a file",
     "DocumentPassage": "made from a file",
     "FieldEntry": "the claim has what stands",
     "ImportJob": "the progress of an import",
     "Message.request_key": "a hash",
+    "Notice": "the trail has each step",
     "Passage": "made again from messages",
     "Profile.time_zone": "taken from the browser again",
     "PromptRecord": "of use only to this server",
@@ -40,7 +42,7 @@ NOT_EXPORTED = {
     "Transaction.guess": "made again from its description",
     "Upload": "a file that the user has",
 }
-OUTLIVE_THE_ACCOUNT = {"AuditEntry", "Claim", "ClaimStep"}
+OUTLIVE_THE_ACCOUNT = {"AuditEntry", "Claim", "ClaimReceipt", "ClaimStep", "Report", "StoredFile"}
 OPEN_TO_ANYONE = {"login", "new_password", "admin:login", "api-1:openapi-json"}
 
 
@@ -100,6 +102,8 @@ def paths(owners):
         "calculation_id": reply.conversation.calculations.first().pk,
         "fact_id": owner.facts.first().pk,
         "claim_id": Claim.objects.filed().first().pk,
+        "report_id": Claim.objects.filed().first().report_id,
+        "receipt_id": ClaimReceipt.objects.get().pk,
         "token_id": owner.api_tokens.get().pk,
         "file_id": owner.files.first().pk,
         "account_id": owner.accounts.first().pk,
@@ -155,6 +159,7 @@ def test_all_that_a_user_has_goes_with_the_account(owners, admin_client, way):
         model.__name__ for model in OWNED if model._base_manager.exists()
     } == OUTLIVE_THE_ACCOUNT
     assert set(Claim.objects.values_list("status", flat=True)) == {"submitted", "approved", "paid"}
+    assert StoredFile.objects.get().receipt.claim.status == "submitted"
 
 
 def test_no_route_is_open_without_a_login(paths, client):
@@ -192,7 +197,7 @@ def test_an_outsider_sees_and_changes_nothing_on_any_route(owners, paths, outsid
 
     Conversation.objects.filter(owner=outsider).delete()
     purging.delete_accounts(owners)
-    Claim.objects.all().delete()
+    Report.objects.all().delete()
     shown_anyway = "".join(map(read, paths.values()))
     assert {
         text for text in texts if len(text) > 5 and text in seen and text not in shown_anyway

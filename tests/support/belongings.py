@@ -11,6 +11,7 @@ from conversations.features.expenses import claims
 from conversations.features.ledger.asking.models import LedgerAnswer
 from conversations.models import StoredFile
 from conversations.services import files
+from tests.features.expenses.conftest import attach
 from tests.features.ledger.conftest import store
 
 
@@ -23,12 +24,15 @@ def ids_beside(conversation):
     statement = store(user, ("2025-03-01", "-4.50", "STARBUCKS"))
     answer = {"question": {}, "answer": {"title": "Spending", "findings": []}}
     plan = {"aim": "payoff", "balances": [9, 0], "payments": [9], "start": date(2025, 3, 1)}
+    claim = claims.open_draft(conversation)
     rows = {
         "conversation": conversation,
         "session": conversation,
         "message": conversation.messages.last(),
         "calculation": calculations.add(conversation, LoanPayment(amount=9, apr=1, years=1)),
-        "claim": claims.open_draft(conversation),
+        "claim": claim,
+        "report": claim.report,
+        "receipt": attach(claim),
         "file": file,
         "passage": document.passages.create(page=1, text="Private"),
         "statement": statement,

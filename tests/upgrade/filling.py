@@ -13,8 +13,8 @@ from conversations.erasure import forgetting
 from conversations.features.calculators import calculations
 from conversations.features.calculators.kinds import CALCULATORS
 from conversations.features.calculators.models import Calculation
-from conversations.features.expenses import approval, claims
-from conversations.features.expenses.models import ExpensePolicy
+from conversations.features.expenses import approval, claims, reports
+from conversations.features.expenses.models import ExpensePolicy, ReportingLine
 from conversations.features.ledger.money import plans
 from conversations.features.ledger.storing import correcting
 from conversations.memory import MessageWindow, TokenWindow
@@ -23,6 +23,7 @@ from conversations.memory.stored.chores import do_chores
 from conversations.models import Assistant, Backoff, Invitation, ModelStatus, WorkerHeartbeat
 from conversations.replies import generation
 from conversations.services import chat, conversations, memory, transfer
+from tests.features.expenses.conftest import attach, draft
 from tests.support import chores
 from tests.support.files import upload
 from tests.support.scripted import Refuse, Say, calling, thinking
@@ -180,4 +181,25 @@ def _claim(user, approver, ask):
         assert claims.submit(claim, taxi | {"amount": f"{20 + n}.50"}, 0).passes
         for status in decisions:
             approval.decide(claim, status, approver, claim.revision, "As agreed")
+    _travel(user, approver)
     ask(conversation, "Lunch, 18 EUR", Say([calling("draft_claim", amount="18 EUR")]), "When?")
+
+
+def _travel(user, approver):
+    """A report with every detail that a claim can have, which was sent back and mended."""
+    ReportingLine.objects.create(employee=user, approver=approver)
+    policy = ExpensePolicy.current()
+    policy.on_breach = ExpensePolicy.OnBreach.ASK
+    policy.save()
+    policy.rates.create(name="Own car", unit="km", price="0.30", currency="EUR")
+    policy.daily_limits.create(category="lodging", currency="CHF", amount=100)
+    policy.receipt_thresholds.create(currency="CHF", amount=50)
+    report = reports.begin(user, "Trade fair in Basel")
+    draft(report, rate="Own car", quantity="120")
+    stay = {"category": "lodging", "amount": "280", "currency": "CHF", "quantity": "2"}
+    hotel = draft(report, **stay, merchant="Hotel Krone", charged="299 EUR", reason="All was full")
+    attach(hotel, name="krone.jpg", likeness="0" * 64)
+    assert reports.submit(report) == {}
+    approval.decide_report(report, "returned", approver, report.revision, "Which fair?")
+    claims.save_draft(hotel, {"purpose": "Two nights for the boat show"})
+    assert reports.submit(report) == {}

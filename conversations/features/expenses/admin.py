@@ -44,7 +44,17 @@ class ClaimAdmin(ReadOnly):
     list_select_related = ["owner"]
     search_fields = ["owner__username", "owner_name", "purpose"]
     search_help_text = "Search by number, claimant or purpose."
-    fields = ["claimant", "status", "category", "claimed", "date", "purpose", "warning"]
+    fields = [
+        "claimant",
+        "status",
+        "category",
+        "claimed",
+        "date",
+        "purpose",
+        "breaches",
+        "reason",
+        "warning",
+    ]
     actions = ["export"]
     view_on_site = False
     change_form_template = "expenses/admin/claim.html"
@@ -74,7 +84,7 @@ class ClaimAdmin(ReadOnly):
         return f"{claim.figure} {claim.currency}"
 
     def warning(self, claim: Claim) -> str:
-        return checks.duplicate_warning(claim, ExpensePolicy.current()) or "None"
+        return checks.warning_for_approver(claim, ExpensePolicy.current()) or "None"
 
     @admin.action(description="Export selected claims as CSV", permissions=["view"])
     def export(self, request: HttpRequest, selected: QuerySet[Claim]) -> HttpResponse:
@@ -87,7 +97,10 @@ class ClaimAdmin(ReadOnly):
         if claim is None or not self.has_view_permission(request):
             raise Http404
         if request.method != "POST":
-            context = {"decisions": approval.decisions_open_to(user, claim)}
+            context = {
+                "decisions": approval.decisions_open_to(user, claim),
+                "is_overseen": approval.overseen_claims(user).filter(pk=claim.pk).exists(),
+            }
             return super().change_view(request, object_id, form_url, context)
         form = DecisionForm(request.POST)
         if not form.is_valid():
@@ -98,7 +111,7 @@ class ClaimAdmin(ReadOnly):
         except Refused as refusal:
             messages.error(request, str(refusal))
         else:
-            messages.success(request, f"{claim} is now {status}.")
+            messages.success(request, f"{claim} is now {claim.get_status_display().lower()}.")
         return redirect(request.path)
 
 

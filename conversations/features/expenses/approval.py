@@ -10,7 +10,7 @@ from conversations.errors import Conflict, Refused
 from conversations.text import storable
 
 from . import notices, roles, trail
-from .models import Claim, Report, Status
+from .models import Claim, ClaimQuerySet, ClaimStep, Report, Status
 
 # The status that each decision follows.
 FOLLOWS: dict[str, str] = {
@@ -30,11 +30,14 @@ def overseen(user: User, report_id: int) -> Report:
     return get_object_or_404(roles.overseen_by(user), pk=report_id)
 
 
+def overseen_claims(user: User) -> ClaimQuerySet:
+    return Claim.objects.filed().filter(report__in=roles.overseen_by(user))
+
+
 def decisions_open_to(user: User, claim: Claim | Report) -> list[str]:
     follow = [status for status, earlier in FOLLOWS.items() if earlier == claim.status]
     reports = roles.payable_by(user) if Status.PAID in follow else roles.decidable_by(user)
-    report_id = claim.report_id if isinstance(claim, Claim) else claim.pk
-    return follow if reports.filter(pk=report_id or 0).exists() else []
+    return follow if reports.filter(pk=_report_id(claim)).exists() else []
 
 
 @transaction.atomic
@@ -71,21 +74,31 @@ def _admit(row: Claim | Report, status: str, user: User, seen: int, reason: str)
         raise Refused(f"This is your own {what}. Ask someone else to decide on it.")
     trail.lock(row)
     if row.revision != seen:
-        raise Conflict(f"The {what} has changed since you opened it. Read it again.")
+        raise Conflict(f"{row} has changed since you opened it. {_latest(row)} Read it again.")
     if status not in decisions_open_to(user, row):
-        raise Conflict(f"The {what} is {row.status}, and that step is not open to you.")
+        state = row.get_status_display().lower()
+        raise Conflict(f"The {what} is {state}, and that step is not open to you.")
     reason = storable(reason).strip()
     if not reason and status in NEEDS_A_REASON:
         raise Refused(NEEDS_A_REASON[status])
     if len(reason) > REASON_LENGTH:
         raise Refused(f"The reason is over {REASON_LENGTH} characters. Shorten it.")
+    user.notices.filter(report=_report_id(row)).update(is_seen=True)
     return reason
+
+
+def _report_id(row: Claim | Report) -> int:
+    return (row.report_id or 0) if isinstance(row, Claim) else row.pk
+
+
+def _latest(row: Claim | Report) -> str:
+    claims = [row] if isinstance(row, Claim) else row.claims.all()
+    if not (step := ClaimStep.objects.filter(claim__in=claims, changes__has_key="status").last()):
+        return f"It is {row.get_status_display().lower()}."
+    return f"{step.claim} was {step.get_status_display().lower()} by {step.by}."
 
 
 def _tell(report: Report, what: str, status: str, user: User) -> None:
     report.refresh_from_db()
     step = Status(status).label.lower()
     notices.tell([report.owner], report, f"{what} was {step} by {user.get_username()}.")
-    if report.status == Status.APPROVED and status != Status.PAID:
-        text = f"{report}, of {report.claimant}, is approved and ready to pay."
-        notices.tell(roles.payers_of(report), report, text)

@@ -11,8 +11,9 @@ from django.db.models import Q, QuerySet
 from conversations.finance.currencies import DECIMALS
 from conversations.finance.money import Money
 
+from . import entries
 from .models import Category, Claim, ClaimReceipt, DailyLimit, ExpenseLimit, ExpensePolicy, Status
-from .models.choices import ON_RECORD
+from .models.choices import EDITABLE, ON_RECORD
 from .models.policy import ReceiptThreshold, Threshold
 
 T = TypeVar("T", bound=Threshold)
@@ -108,16 +109,32 @@ def _dearest_day(claim: Claim, currency: str) -> Decimal:
     """Of the days that it covers, with the owner's other claims. A stay begins on its date."""
     if not claim.date:
         return _amount_in(currency, claim) / _nights(claim)
-    is_live = Q(status__in=ON_RECORD) | Q(report=claim.report_id) & ~Q(status=Status.REJECTED)
-    others = Claim.objects.filter(is_live, owner=claim.owner_id, category=claim.category, rate="")
     first = claim.date.toordinal()
     days = dict.fromkeys(range(first, first + _nights(claim)), Decimal())
     earliest = claim.date - timedelta(min(LONGEST_STAY, first - 1))
-    for each in [claim, *others.filter(date__gte=earliest).exclude(pk=claim.pk)]:
-        start, nights = (each.date or claim.date).toordinal(), _nights(each)
-        for day in days.keys() & range(start, start + nights):
-            days[day] += _amount_in(currency, each) / nights
+    on_record = Claim.objects.on_record().filter(
+        owner=claim.owner_id, category=claim.category, date__gte=earliest
+    )
+    for each in [claim, *on_record.exclude(pk=claim.pk), *_going_with(claim)]:
+        if each.date and each.category == claim.category and not each.rate:
+            start, nights = each.date.toordinal(), _nights(each)
+            for day in days.keys() & range(start, start + nights):
+                days[day] += _amount_in(currency, each) / nights
     return max(days.values())
+
+
+def _going_with(claim: Claim) -> list[Claim]:
+    """The rest of its report that is yet to be submitted, as mended and not as it was filed."""
+    others = Claim.objects.filter(report=claim.report_id or 0, status__in=EDITABLE)
+    stays_behind = Q(status=Status.REJECTED)
+    if claim.status == Status.REJECTED:
+        stays_behind &= ~Q(report__status=Status.REJECTED)
+    others = others.exclude(stays_behind).exclude(pk=claim.pk)
+    mended = [
+        entries.filled(each, entries.standing(each.entries.all()))
+        for each in others.filed().prefetch_related("entries")
+    ]
+    return [*mended, *others.drafts().filter(category=claim.category)]
 
 
 def _nights(claim: Claim) -> int:
@@ -134,6 +151,11 @@ def _first_submitted(claim: Claim) -> date | None:
     if not claim.revision or not (first := claim.steps.first()):
         return None
     return claim.profile.day_of(first.at)
+
+
+def warning_for_approver(claim: Claim, policy: ExpensePolicy) -> str:
+    """None for a claim that is back with its owner, since that could tell of their drafts."""
+    return "" if claim.is_editable else duplicate_warning(claim, policy)
 
 
 def duplicate_warning(claim: Claim, policy: ExpensePolicy) -> str:

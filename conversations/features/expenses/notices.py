@@ -31,6 +31,11 @@ def tell(users: Iterable[User | None], report: Report, text: str) -> None:
             wake(mail)
 
 
+def mark_seen(user: User, up_to: int) -> None:
+    """One that has come since the notice with this id stays new."""
+    user.notices.filter(pk__lte=up_to, is_seen=False).update(is_seen=True)
+
+
 def due() -> QuerySet[Notice]:
     now = timezone.now()
     return Notice.objects.filter(mail_due_at__lte=now, at__gt=now - TRIED_FOR)
@@ -45,7 +50,7 @@ def mail() -> None:
         body = f"{notice.text}\n\n{settings.ADVISOR_PUBLIC_URL}{notice.get_absolute_url()}\n"
         try:
             send_mail(one_line(notice.text, 200), body, None, [notice.user.email])
-        except OSError as error:
+        except (OSError, ValueError) as error:  # The second is an address that mail cannot carry.
             logger.warning("notice=%s mail failed=%s", notice.pk, type(error).__name__)
         else:
             Notice.objects.filter(pk=notice.pk).update(mail_due_at=None)

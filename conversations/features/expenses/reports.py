@@ -174,6 +174,12 @@ def total(claims: Iterable[Claim]) -> list[Money]:
     return [Money(amount, currency) for currency, amount in sorted(sums.items())]
 
 
+def at_stake(report: Report) -> list[Money]:
+    """Its total, without the claims that were refused or withdrawn on their own."""
+    counted = {report.status, Status.APPROVED}
+    return total(claim for claim in report.claims.all() if claim.status in counted)
+
+
 def owner_of(row: Report | Claim) -> User:
     if row.owner is None:
         raise Http404

@@ -1,7 +1,7 @@
 """Who may decide on a report, pay it and see it. Nobody has a say in their own."""
 
-from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.contrib.auth.models import Permission, User
+from django.db.models import Exists, Q, QuerySet
 
 from .models import ExpensePolicy, Report, ReportingLine, Status
 
@@ -13,11 +13,11 @@ def approvers_of(report: Report) -> QuerySet[User]:
     """The claimant's own approver, or else the fallback group."""
     line = ReportingLine.objects.filter(employee=report.owner_id or 0)
     own = User.objects.filter(pk__in=line.values("approver"), is_active=True)
-    return own if own.exists() else _holders("approvers", DECIDE).exclude(pk=report.owner_id or 0)
+    return own if own.exists() else _holders("approvers", DECIDE, report)
 
 
 def payers_of(report: Report) -> QuerySet[User]:
-    return _holders("payers", PAY).exclude(pk=report.owner_id or 0)
+    return _holders("payers", PAY, report)
 
 
 def assigned_to(user: User) -> QuerySet[Report]:
@@ -43,6 +43,20 @@ def overseen_by(user: User) -> QuerySet[Report]:
     return Report.objects.filter(Q(pk__in=decidable) | Q(pk__in=payable))
 
 
+def has_a_role(user: User) -> bool:
+    """As approver or payer. It takes one query, since every page asks."""
+    permissions = Permission.objects.filter(
+        content_type__app_label="conversations", codename__in=["decide_claim", "pay_claim"]
+    )
+    grounds = (
+        Exists(ReportingLine.objects.filter(approver=user))
+        | Exists(ExpensePolicy.objects.filter(Q(approvers__user=user) | Q(payers__user=user)))
+        | Exists(permissions.filter(user=user))
+        | Exists(permissions.filter(group__user=user))
+    )
+    return user.is_superuser or User.objects.filter(grounds, pk=user.pk).exists()
+
+
 def is_approver(user: User) -> bool:
     return _is_fallback(user) or ReportingLine.objects.filter(approver=user).exists()
 
@@ -64,12 +78,12 @@ def _group(role: str) -> QuerySet:
     return group
 
 
-def _holders(role: str, permission: str) -> QuerySet[User]:
+def _holders(role: str, permission: str, report: Report) -> QuerySet[User]:
     """Superusers can always act, and are called on only if there is nobody else."""
     permitted = User.objects.with_perm(
         permission, include_superusers=False, backend="django.contrib.auth.backends.ModelBackend"
     )
     is_named = Q(groups__in=_group(role)) | Q(pk__in=permitted.values("pk"))
-    active = User.objects.filter(is_active=True)
+    active = User.objects.filter(is_active=True).exclude(pk=report.owner_id or 0)
     named = active.filter(is_named).distinct()
     return named if named.exists() else active.filter(is_superuser=True)

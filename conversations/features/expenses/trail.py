@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from conversations.models import Conversation
 
+from . import notices, roles
 from .models import Claim, Report, Status
 
 # A report has the first of these that one of its claims has.
@@ -59,10 +60,14 @@ def note_change(claim: Claim, user: User, field: str, was: str, now: str) -> Non
 
 
 def settle(report: Report) -> None:
-    statuses = set(report.claims.values_list("status", flat=True))
+    """Payers are told here, since withdrawing the last open claim also leaves it approved."""
+    was, statuses = report.status, set(report.claims.values_list("status", flat=True))
     report.status = next((each for each in PRECEDENCE if each in statuses), Status.DRAFT)
     report.revision, report.changed_at = report.revision + 1, timezone.now()
     report.save(update_fields=["status", "revision", "changed_at"])
+    if report.status == Status.APPROVED != was:
+        text = f"{report}, of {report.claimant}, is approved and ready to pay."
+        notices.tell(roles.payers_of(report), report, text)
 
 
 def _recorded(claim: Claim) -> dict[str, str]:

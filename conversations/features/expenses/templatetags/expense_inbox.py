@@ -4,13 +4,12 @@ from django import template
 from django.contrib.auth.models import User
 from django.db.models import Count, Q
 
-from .. import roles
-from ..inbox import queues
+from .. import reports, roles
 from ..models import Report
 from ..models.claims import plain
 
 register = template.Library()
-register.filter(queues.at_stake)
+register.filter(reports.at_stake)
 register.filter(plain)
 
 
