@@ -62,7 +62,7 @@ card.addEventListener(
   ({ target }) => {
     const control = target.closest("button, summary");
     if (control?.id === "submit-report") seen = card.firstElementChild.dataset.seen;
-    control?.focus();
+    control?.focus({ focusVisible: control === document.activeElement });
     if (control?.dataset.opens) document.getElementById(control.dataset.opens).click();
   },
   { capture: true },
