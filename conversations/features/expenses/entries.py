@@ -16,7 +16,7 @@ from conversations.models.message import MessageQuerySet
 from conversations.text import storable
 
 from .forms import fill
-from .models import Claim, ExpenseRate, FieldEntry, Status
+from .models import Claim, ExpensePolicy, ExpenseRate, FieldEntry, Status
 from .models.claims import plain, rounded
 
 Standing = dict[str, FieldEntry]
@@ -117,21 +117,30 @@ def overruled(question: Message, draft: Claim) -> list[str]:
     ]
 
 
-def before_turn(draft: Claim, turn: int) -> Claim:
+def before_turn(draft: Claim, turn: int) -> Claim | None:
     """The draft as a turn first found it, so that it reads the same when it is answered again."""
     versions = Message.objects.filter(conversation=draft.conversation_id, turn=turn)
-    earlier = draft.entries.current().exclude(source__turn__gte=turn)
     began = versions.values("created_at")[:1]
-    return filled(Claim(), standing(earlier.exclude(source=None, said_at__gt=began)))
+    earlier = draft.entries.current().exclude(source__turn__gte=turn)
+    earlier = earlier.exclude(source=None, said_at__gt=began)
+    receipts = draft.receipts.filter(file__created_at__lte=began)
+    if not (earlier.exclude(said_at=SCANNED_AT).exists() or receipts.exists()):
+        return None
+    blank = Claim(pk=draft.pk, owner_id=draft.owner_id, report_id=draft.report_id)
+    blank.home_currency = draft.home_currency
+    return filled(blank, standing(earlier))
 
 
 def withdraw(messages: MessageQuerySet) -> None:
-    """Take back what these messages put in a draft. One with nothing left in it goes."""
+    """Take back what these messages put in drafts. One with nothing left, nor a receipt, goes."""
     for draft in Claim.objects.drafts().filter(entries__source__in=messages).distinct():
-        if left := standing(draft.entries.current().exclude(source__in=messages)):
-            _settle(draft, {name: FieldEntry(field=name) for name in Claim.FIELDS} | left)
-        else:
+        left = standing(draft.entries.current().exclude(source__in=messages))
+        if not left and not draft.receipts.exists():
             draft.delete()
+            continue
+        blank = {name: FieldEntry(field=name) for name in Claim.ON_CARD}
+        blank["home_currency"].text = ExpensePolicy.current().currency
+        _settle(draft, blank | left)
 
 
 def drop_drafts(messages: MessageQuerySet) -> None:

@@ -12,6 +12,7 @@ from conversations.replies.figures.mentions import mentions, topic_of
 from conversations.replies.figures.sources import Source
 
 from .models import Claim
+from .wording import money_of
 
 
 class Claims(Source):
@@ -21,7 +22,7 @@ class Claims(Source):
         return Claim.objects.filter(owner=owner_id)
 
     def text_of(self, row: Claim) -> str:
-        return " ".join(filter(None, [row.figure, row.currency]))
+        return money_of(row)
 
     def address(self, row: Claim) -> str:
         return f"{row.get_absolute_url()}#claim-{row.pk}"

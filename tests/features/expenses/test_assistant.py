@@ -123,8 +123,8 @@ def test_a_small_model_is_not_asked_to_fill_in_a_claim(ask, conversation, model)
     model.parameters = 1_700_000_000
     asking = ask(conversation, "I need to claim my hotel from yesterday").content
     assert asking.endswith("Can you tell me the amount and the currency?")
-    assert ask(conversation, "£119").content.endswith("press Submit to file it.")
-    assert ask(conversation, "submit it").content == "Check it, and press Submit to file it."
+    assert ask(conversation, "£119").content.endswith("press Submit report.")
+    assert ask(conversation, "submit it").content == "Check it, and press Submit report."
     claims.submit(Claim.objects.get(), Claim.objects.get().as_text(), 0)
     assert "is submitted" in ask(conversation, "Where is my last claim?").content
     assert not model.chats
@@ -147,8 +147,8 @@ def test_a_models_spelling_gives_way_to_the_users(ask, conversation, today):
 def test_a_second_expense_leaves_the_open_draft_alone(ask, conversation):
     ask(conversation, SAID)
     ask(conversation, "Lunch today, 60 RMB")
-    assert "one at a time" in result()
-    assert (Claim.objects.get().category, Claim.objects.get().amount) == ("transport", 128)
+    drafts = Claim.objects.order_by("pk").values_list("category", "amount")
+    assert list(drafts) == [("transport", 128), ("meals", 60)]
 
 
 def test_a_correction_after_submitting_starts_no_draft(ask, conversation, file):
