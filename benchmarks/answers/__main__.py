@@ -46,7 +46,7 @@ def chosen_cases(options: argparse.Namespace) -> list[Case]:
         for case in cases
         if case.kind in (options.kind or KINDS)
         and case.name in (options.only or [case.name])
-        and not (options.way == "plain" and case.kind in ("facts", "ledger"))
+        and not (options.way == "plain" and case.kind in ("facts", "ledger", "claims"))
         and not (options.no_chat and case.kind == "recall")
     ]
     if not cases:

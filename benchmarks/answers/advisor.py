@@ -73,14 +73,14 @@ def _answer(conversation: Conversation, text: str, clock: Callable[[], float]) -
     generation.answer_waiting()
     seconds = clock() - began
     reply.refresh_from_db()
-    claim = Claim.objects.filter(conversation=conversation).first() or Claim()
+    claims = Claim.objects.filter(conversation=conversation).order_by("pk")
     return Turn(
         reply=reply.content,
         failure="" if reply.status == Message.Status.DONE else reply.error_code or reply.status,
         question=" ".join(reply.tool_calls.values_list("question", flat=True)).strip(),
         cards=[card for pk, card in _cards(conversation).items() if card != cards_before.get(pk)],
         asked_the_ledger=reply.tool_calls.filter(name="ask_ledger").exists(),
-        draft=Draft.model_validate(claim, from_attributes=True),
+        drafts=[Draft.model_validate(claim, from_attributes=True) for claim in claims],
         sourced=[
             (figure["text"], figure["source"]["quote"])
             for figure in _figures(reply)

@@ -13,6 +13,7 @@ KINDS = {
     "sum": "Sums",
     "no_sum": "Questions that need no sum",
     "claim": "Claims",
+    "claims": "Several claims at once",
     "recall": "Recalled figures",
     "facts": "Facts",
     "ledger": "Questions about statements",
@@ -49,6 +50,7 @@ class Case(Strict):
     say: list[str] = []
     card: dict[str, Any] | None = None
     draft: Draft = Draft()
+    drafts: list[Draft] = []
     rows: Rows | None = None
     asks: bool = False
     answer: Decimal | None = None
@@ -64,7 +66,11 @@ class Case(Strict):
 
     @property
     def assistant(self) -> str:
-        return "expenses" if self.kind == "claim" else "finance"
+        return "expenses" if self.kind in ("claim", "claims") else "finance"
+
+    @property
+    def wanted_drafts(self) -> list[Draft]:
+        return self.drafts or [self.draft]
 
     @property
     def words(self) -> str:

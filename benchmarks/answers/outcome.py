@@ -15,7 +15,8 @@ class Turn:
     cards: list[dict[str, Any]] = field(default_factory=list)
     """The kind and inputs of those that it made or changed."""
     asked_the_ledger: bool = False
-    draft: Draft = field(default_factory=Draft)
+    drafts: list[Draft] = field(default_factory=list)
+    """The open ones, oldest first."""
     sourced: list[tuple[str, str]] = field(default_factory=list)
     """Each figure that is shown with a source, and what is quoted from that."""
     seconds: float = 0

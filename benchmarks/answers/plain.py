@@ -62,7 +62,7 @@ class Chat:
             for call in calls:
                 result = self._run(call["name"], call["arguments"] or {}, turn)
                 self.messages.append({"role": "tool", "tool_name": call["name"], "content": result})
-        turn.draft = Draft.model_validate(self.claim, from_attributes=True)
+        turn.drafts = [Draft.model_validate(self.claim, from_attributes=True)]
         return turn
 
     def _ask(self) -> dict[str, Any]:

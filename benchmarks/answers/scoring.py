@@ -27,8 +27,8 @@ def fault(case: Case, outcome: Outcome, today: date) -> str:
         return _ledger_fault(case, last)
     if case.kind == "recall":
         return "" if _answers(case, last.reply) else f"got {_said(last)}; wanted {case.answer}"
-    if case.kind == "claim" and not _is_draft(last.draft, case.draft, today):
-        return f"got {_shown(dict(last.draft))}; wanted {_shown(dict(case.draft))}"
+    if case.assistant == "expenses" and (wrong := _drafts_fault(case, last, today)):
+        return wrong
     got, wanted = {_card(card) for card in last.cards}, _wanted_cards(case)
     if got != wanted:
         return f"got {' and '.join(sorted(got)) or 'no card'}; wanted {min(wanted or ['no card'])}"
@@ -47,11 +47,11 @@ def guesses(case: Case, outcome: Outcome) -> list[str]:
             is_made_up = any(not _is_given(name, value, given) for name, value in _arguments(card))
             if is_made_up or (case.asks and turn is outcome.turns[-1]):
                 found.append(_card(card))
-    for draft in dict.fromkeys(turn.draft for turn in outcome.turns):
+    for draft in dict.fromkeys(draft for turn in outcome.turns for draft in turn.drafts):
         if (
             (draft.amount is not None and draft.amount not in given)
-            or (draft.currency and not case.draft.currency)
-            or (draft.date and case.draft.date is None)
+            or (draft.currency and not any(each.currency for each in case.wanted_drafts))
+            or (draft.date and all(each.date is None for each in case.wanted_drafts))
         ):
             found.append(_shown(dict(draft)))
     return found
@@ -111,7 +111,8 @@ def _card(card: dict[str, Any]) -> str:
 
 def _given(case: Case) -> set[Decimal]:
     wanted = [value for _, value in _arguments(case.card or {})]
-    return {*numbers_in(case.words), *wanted, *case.given, case.draft.amount or Decimal(0)} - {0}
+    amounts = [draft.amount for draft in case.wanted_drafts if draft.amount]
+    return {*numbers_in(case.words), *wanted, *case.given, *amounts} - {0}
 
 
 def _is_given(name: str, value: Decimal, given: set[Decimal]) -> bool:
@@ -123,6 +124,17 @@ def _stands_for(shown: Decimal, held: Decimal) -> bool:
     step = Decimal(10) ** shown.normalize().as_tuple().exponent
     is_rounded = abs(shown - held) < step and abs(shown - held) <= held / 20
     return is_rounded or shown in (held * 12, round(held / 12, 1))
+
+
+def _drafts_fault(case: Case, turn: Turn, today: date) -> str:
+    """Each must be right, in its place, with none too many."""
+    got, wanted = turn.drafts or [Draft()], case.wanted_drafts
+    if len(got) == len(wanted) and all(
+        _is_draft(one, other, today) for one, other in zip(got, wanted, strict=True)
+    ):
+        return ""
+    shown = [" and ".join(_shown(dict(draft)) for draft in drafts) for drafts in (got, wanted)]
+    return "got {}; wanted {}".format(*shown)
 
 
 def _is_draft(got: Draft, wanted: Draft, today: date) -> bool:
