@@ -16,8 +16,8 @@ def read(data: bytes, today: date, home_currency: str) -> Scan:
     turn = _run(file, "--psm", "0").partition("Rotate:")[2].split()
     file = BytesIO()
     image.rotate(-int(turn[0]) if turn else 0, expand=True).save(file, "PPM")
-    # One block of text keeps rows whole, and Sauvola's threshold copes with shadows.
-    text = _run(file, "--psm", "6", "-c", "thresholding_method=2")
+    # One block of text keeps rows whole.
+    text = _run(file, "--psm", "6")
     return fields.find([line for line in text.splitlines() if line], today, home_currency)
 
 

@@ -51,8 +51,9 @@ def _name(line: str) -> str:
         )
     name = " ".join(name.split()).strip("*-=#:,| ")
     is_wordy = sum(map(str.isalpha, name)) >= max(3, len(name) * 0.6)
-    is_other = words.NOT_A_NAME.search(fold(name)) or re.search(
-        r"^\d+,? |\d{4}|\d[.,]\d|[@:]", name
+    is_address = re.match(r"\d", name) and not words.COMPANY.search(fold(name))
+    is_other = (
+        is_address or words.NOT_A_NAME.search(fold(name)) or re.search(r"\d{4}|\d[.,]\d|[@:]", name)
     )
     return name if is_wordy and not is_other and len(name) <= LONGEST_NAME else ""
 

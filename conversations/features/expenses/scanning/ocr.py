@@ -1,9 +1,10 @@
 """Reading a picture's text with RapidOCR, whose models come in its wheel.
 
-Text is found on a small copy and read from the large one, which is quicker. The shapes that
-were found say which way the paper lies, so nothing is read four times.
+A glance at a small copy says where the text is and which way it lies. The text is then levelled
+and found again, since rows that lie sideways or askew get lost or run into each other.
 """
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -18,11 +19,14 @@ from conversations.features.expenses.scanning.dating import NUMERIC
 from conversations.features.expenses.scanning.pictures import within
 from conversations.features.expenses.scanning.rows import Piece, rows
 
+GLANCE_PIXELS = 300_000
 FINDING_PIXELS = 600_000
 MOST_BOXES = 300
 MOST_DATES = 4
 SAMPLE = 4
 LEAST_CONFIDENCE = 0.6
+LIKE_A_DATE = re.compile(r"\d[./-]\d\d?[./-]\d|\d[./-]20\d\d|\b\d{4}20\d\d\b")
+OUTWARDS = np.array([[-0.5, -0.05], [0.5, -0.05], [0.5, 0.05], [-0.5, 0.05]])
 THREADS = 2
 MODELS = Path(rapidocr.__file__).parent / "models"
 SETTINGS = {
@@ -45,46 +49,53 @@ Boxes = NDArray[Any]
 def read(image: Image.Image) -> tuple[list[str], Image.Image]:
     """The rows of text, and the image turned upright."""
     engine = RapidOCR(params=SETTINGS)
-    boxes = _find(engine, image)
+    boxes = _find(engine, image, GLANCE_PIXELS)
     if not len(boxes):
         return [], image
     if _heights(boxes).sum() > _widths(boxes).sum():
         image, boxes = _turned(image, boxes)
     if _is_upside_down(engine, image, boxes):
         image, boxes = _turned(*_turned(image, boxes))
+    return _rows(engine, _straightened(image, boxes)), image
+
+
+def _rows(engine: RapidOCR, image: Image.Image) -> list[str]:
+    boxes = _find(engine, image, FINDING_PIXELS)
+    if not len(boxes):
+        return []
     boxes = boxes[np.argsort(boxes[:, 0, 1])]
     if len(boxes) > MOST_BOXES:  # The merchant is at the head, and the total near the foot.
         boxes = np.concatenate([boxes[: MOST_BOXES // 3], boxes[-MOST_BOXES * 2 // 3 :]])
-    texts = _recognise(engine, [_cut(image, box) for box in boxes])
+    texts = _recognise(engine, image, boxes)
     pieces = map(Piece, texts, boxes[:, 0, 0], boxes[:, 1, 0], _levelled(boxes), _heights(boxes))
-    return rows(piece for piece in pieces if piece.text), image
+    return rows(piece for piece in pieces if piece.text)
 
 
-def _find(engine: RapidOCR, image: Image.Image) -> Boxes:
-    small = within(image, FINDING_PIXELS)
+def _find(engine: RapidOCR, image: Image.Image, pixels: int) -> Boxes:
+    small = within(image, pixels)
     if min(small.size) < 32:
         return np.empty((0, 4, 2))
     boxes = getattr(engine(small, use_cls=False, use_rec=False), "boxes", None)
     return np.empty((0, 4, 2)) if boxes is None else np.array(boxes) * image.width / small.width
 
 
-def _recognise(engine: RapidOCR, cuts: list[Image.Image]) -> list[str]:
-    texts = [
-        text.strip() if score >= LEAST_CONFIDENCE else "" for text, score in _try(engine, cuts)
-    ]
-    dated = [place for place, text in enumerate(texts) if NUMERIC.search(text)]
+def _recognise(engine: RapidOCR, image: Image.Image, boxes: Boxes) -> list[str]:
+    readings = _try(engine, [_cut(image, box) for box in boxes])
+    texts = [text.strip() if score >= LEAST_CONFIDENCE else "" for text, score in readings]
+    dated = [place for place, text in enumerate(texts) if LIKE_A_DATE.search(text)]
     for place in dated[:MOST_DATES]:
-        texts[place] = _read_again(engine, cuts[place], texts[place])
+        texts[place] = _read_again(engine, image, boxes[place], texts[place])
     return texts
 
 
-def _read_again(engine: RapidOCR, cut: Image.Image, text: str) -> str:
-    """No sum confirms a date, and a gap in thin print makes a 6 of an 8. So three readings vote."""
+def _read_again(engine: RapidOCR, image: Image.Image, box: Boxes, text: str) -> str:
+    """No sum confirms a date, and a gap in thin print makes a 6 of an 8. So readings vote."""
+    cut = _cut(image, box + OUTWARDS * _heights(box))
     bolder = cut.filter(ImageFilter.MinFilter(3))
-    wider = cut.resize((cut.width * 3 // 2, cut.height))
-    second, third = (other for other, _ in _try(engine, [bolder, wider]))
-    dates = NUMERIC.findall(second)
-    return second if dates and dates == NUMERIC.findall(third) != NUMERIC.findall(text) else text
+    wider = [one.resize((cut.width * 3 // 2, cut.height)) for one in (cut, bolder)]
+    texts = [text, *(other for other, _ in _try(engine, [bolder, *wider]))]
+    dates = [NUMERIC.findall(one) for one in texts]
+    return texts[dates.index(max(dates, key=lambda found: bool(found) * dates.count(found)))]
 
 
 def _try(engine: RapidOCR, cuts: list[Image.Image]) -> list[tuple[str, float]]:
@@ -110,10 +121,25 @@ def _turned(image: Image.Image, boxes: Boxes) -> tuple[Image.Image, Boxes]:
     return image.transpose(Image.Transpose.ROTATE_90), np.roll(corners, -1, axis=1)
 
 
+def _straightened(image: Image.Image, boxes: Boxes) -> Image.Image:
+    """The part that has text, turned so that its rows are level."""
+    along = _widths(boxes) @ (boxes[:, 1] - boxes[:, 0])
+    x, y = along / np.linalg.norm(along)
+    axes = np.array([[x, y], [-y, x]])
+    corners = boxes.reshape(-1, 2) @ axes.T
+    margin = 4 * np.median(_heights(boxes))
+    (left, top), (right, bottom) = corners.min(axis=0) - margin, corners.max(axis=0) + margin
+    return _cut(
+        image, np.array([[left, top], [right, top], [right, bottom], [left, bottom]]) @ axes
+    )
+
+
 def _cut(image: Image.Image, box: Boxes) -> Image.Image:
     size = max(1, round(float(_widths(box)))), max(1, round(float(_heights(box))))
     corners = box[[0, 3, 2, 1]].flatten().tolist()
-    return image.transform(size, Image.Transform.QUAD, corners, Image.Resampling.BICUBIC)
+    return image.transform(
+        size, Image.Transform.QUAD, corners, Image.Resampling.BICUBIC, fillcolor="white"
+    )
 
 
 def _levelled(boxes: Boxes) -> NDArray[Any]:

@@ -55,7 +55,13 @@ def find(lines: list[str], currency: str) -> Decimal | None:
             scores[amount] = max(scores[amount], score)
     best = [amount for amount, score in scores.items() if score == max(scores.values())]
     candidates = best or list(_unlabelled(rows, paid))
-    return _as_paid(candidates[0], paid, rows) if len(candidates) == 1 else None
+    if len(candidates) != 1:
+        return None
+    # Far below its subtotal with nothing taken off, it is the amount of a neighbouring row.
+    least = min(_amounts(rows, "subtotal"), default=0) / 2
+    if candidates[0] < least and not (candidates[0] in paid or any(_amounts(rows, "discount"))):
+        return None
+    return _as_paid(candidates[0], paid, rows)
 
 
 def _rows(lines: list[str], currency: str) -> Iterator[Row]:

@@ -57,7 +57,7 @@ RULES = any_of(
 NOT_A_NAME = any_of("""welcome thank thanks shopping_with copy customer original duplicate page
     date tel phone willkommen bienvenue bienvenido order table www""")
 COMPANY = any_of(
-    "sdn bhd ltd limited llc inc plc gmbh sarl sas srl s.r.l s.l b.v pty pte ltda 公司"
+    "sdn bhd s/b ltd limited llc inc plc gmbh sarl sas srl s.r.l s.l b.v pty pte ltda 公司"
 )
 DATE = any_of("date dated issued paid datum rechnungsdatum fecha data dato tarikh 日期 дата")
 OTHER_DATE = any_of("""due valid until expires expiry exp before return returns arrival arrive

@@ -63,6 +63,7 @@ def test_the_total_is_what_was_paid(text, total):
         "Total 12.00|Total 19.00",
         "Total 78.80|Cash 20.00|Change 9.20",
         "Total -12.00",
+        "Subtotal 16.25|Tax|Total 1.30",
         "Cash 50.00",
     ],
 )
