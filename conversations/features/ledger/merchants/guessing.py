@@ -13,6 +13,7 @@ from .names import tidy_name
 from .vocabulary import Brand, Words, vocabulary, words_of
 
 UNKNOWN = "Unknown"
+CARDS = {"card", "visa", "mastercard"}
 GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=[#\d]\d\d+\b)")
 REFERENCE = re.compile(r"\b[a-z]*\d[a-z]*\d\w*", re.ASCII | re.IGNORECASE)
 # A brand after these is only where the fee was charged or the cash was drawn.
@@ -81,12 +82,25 @@ def _wording(description: str) -> Wording:
     cues = tuple(name for name, phrases in known.cues.items() if found & phrases)
     if brand := _clear_brand(words):
         return Wording(brand.name, brand.category, True, cues)
+    if not _category(words) and (bill := _card_bill(words, cues)):
+        return Wording(bill, Category.DEBT, False, cues)
     name = one_line(tidy_name(description), Transaction.MERCHANT_LENGTH) or UNKNOWN
     named = words_of(name)
     category = _category(named) or _category(words) or Category.OTHER
     if brand := _ambiguous_brand(named, category):
         return Wording(brand.name, brand.category, True, cues)
     return Wording(name, category, False, cues)
+
+
+def _card_bill(words: Words, cues: tuple[str, ...]) -> str:
+    """The name for paying off a card, which differs from paying with one in naming no shop."""
+    known = vocabulary()
+    named = [word for word in words if not (word.isdecimal() or word in known.card_bill_words)]
+    is_a_bill = "card_paid" in cues or ("payment" in cues and not CARDS.isdisjoint(words))
+    if not (is_a_bill and known.card_issuers.issuperset(named)):
+        return ""
+    issuer = named[0] if named else ""
+    return f"{issuer} {'' if issuer.endswith('card') else 'card '}payment".strip().title()
 
 
 def _category(words: Words) -> str | None:

@@ -55,6 +55,8 @@ class Vocabulary:
         self.trailing = set(_phrases(lists["noise"]["trailing"]))
         self.cues = {name: set(_phrases(entries)) for name, entries in lists["cues"].items()}
         self.cue_phrases = Phrases(set().union(*self.cues.values()))
+        self.card_issuers = {word for [word] in _phrases(lists["card_bills"]["issuers"])}
+        self.card_bill_words = {word for [word] in _phrases(lists["card_bills"]["words"])}
         self.goods = {
             phrase: category
             for category, entries in lists["words"].items()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import groupby, pairwise
 
-from ..categories import NOT_SPENDING, Category
+from ..categories import NOT_SPENDING, Category, Odds
 from ..models import RecurringCharge
 from .entry import Entry
 
@@ -31,7 +31,8 @@ def find(owner_id: int, entries: list[Entry]) -> Iterator[RecurringCharge]:
     known_until = {entry.account_id: entry.date for entry in entries}
     left_out, by_merchant = {*HABITS, *NOT_SPENDING}, defaultdict(list)
     for entry in entries:
-        if entry.mills < 0 and entry.category not in left_out:
+        is_a_transfer = entry.category == Category.OTHER and entry.transfer_odds == Odds.LIKELY
+        if entry.mills < 0 and entry.category not in left_out and not is_a_transfer:
             by_merchant[entry.merchant, entry.currency].append(entry)
     for charges in by_merchant.values():
         for series in [charges] if _period(charges) else _by_price(charges):
