@@ -36,6 +36,8 @@ class Filters(Shape):
     category: str = ""
     merchant: str = ""
     currency: str = ""
+    over: str = Field("", description="Only rows larger than this, in or out")
+    under: str = ""
     account: str = Field("", description="Its id or its name")
     flow: str = Field("", description="spending or income")
 

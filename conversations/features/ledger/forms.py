@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from decimal import Decimal
 from typing import Any, get_args
 
 from django import forms
@@ -9,6 +10,7 @@ from django import forms
 from conversations.errors import Refused
 from conversations.finance.currencies import currency_of
 from conversations.finance.dates import parse_date
+from conversations.finance.money import parse_amount
 from conversations.finance.spelling import Unclear
 from conversations.models import Profile
 from conversations.text import storable
@@ -16,7 +18,7 @@ from conversations.text import storable
 from .categories import Category
 from .models import Account, Transaction
 from .reading.statement import Answers, Role
-from .selection import Selection
+from .selection import LARGEST_BOUND, Selection
 
 ROLES: tuple[Role, ...] = get_args(Role)
 DATE_ORDERS = {"DMY": "day first", "MDY": "month first", "YMD": "year first"}
@@ -42,6 +44,13 @@ class Line(forms.CharField):
 class Currency(Line):
     def read(self, text: str) -> str:
         return currency_of([text])
+
+
+class Size(Line):
+    def read(self, text: str) -> Decimal:
+        if (size := abs(parse_amount(text))) >= LARGEST_BOUND:
+            raise Unclear("No payment is that large. Write a smaller amount.")
+        return size
 
 
 class Day(Line):
@@ -131,6 +140,8 @@ class FilterForm(Form):
     category = Choice(Category.choices, "All")
     flow = Choice({"spending": "Spending", "income": "Income"}, "All")
     merchant = Line(max_length=Transaction.MERCHANT_LENGTH)
+    over = Size(label="Amount over")
+    under = Size(label="Amount under")
     currency = Currency()
 
     def __init__(self, owner_id: int, written: Any) -> None:
@@ -146,6 +157,9 @@ class FilterForm(Form):
         first, last = self.cleaned_data.get("from"), self.cleaned_data.get("to")
         if first and last and first > last:
             self.add_error("to", f"{last} is before {first}. Swap the dates.")
+        over, under = self.cleaned_data.get("over"), self.cleaned_data.get("under")
+        if over and under and over >= under:
+            self.add_error("under", f"Nothing is over {over} and under {under}. Change one.")
 
     def selection(self) -> Selection:
         return Selection.model_validate({name: v for name, v in self.checked().items() if v})

@@ -1,6 +1,7 @@
 """Some of a user's rows. A figure is a sum over one, and links to the page that lists it."""
 
 from datetime import date
+from decimal import Decimal
 from typing import Literal
 
 from django.db.models import Q
@@ -8,7 +9,9 @@ from django.urls import reverse
 from pydantic import BaseModel, ConfigDict, Field
 
 from .categories import Category
-from .models import Transaction, TransactionQuerySet
+from .models import Transaction, TransactionQuerySet, to_mills
+
+LARGEST_BOUND = 10**12
 
 
 class Selection(BaseModel):
@@ -22,6 +25,9 @@ class Selection(BaseModel):
     currency: str = ""
     q: str = ""
     account: int | None = None
+    over: Decimal | None = None
+    under: Decimal | None = None
+    """Both bound a row's size, whichever way the money went."""
 
     def rows(self, owner_id: int) -> TransactionQuerySet:
         rows = Transaction.objects.owned_by(owner_id)
@@ -29,6 +35,10 @@ class Selection(BaseModel):
             rows = rows.spending() if self.flow == "spending" else rows.income()
         if self.q:
             rows = rows.filter(Q(description__icontains=self.q) | Q(merchant__icontains=self.q))
+        if self.over:
+            rows = rows.exclude(mills__range=(-to_mills(self.over), to_mills(self.over)))
+        if self.under:
+            rows = rows.filter(mills__gt=-to_mills(self.under), mills__lt=to_mills(self.under))
         lookups = {
             "date__gte": self.first,
             "date__lte": self.last,

@@ -84,11 +84,21 @@ def test_filters_are_read_as_people_type_them(client, add_rows, filters, amounts
     assert [row["amount"] for row in found] == amounts
 
 
+def test_an_amount_bounds_rows_in_and_out(client, add_rows):
+    add_rows(*(("2025-03-01", amount, "SHOP") for amount in ["-50", "-60", "70", "-1200"]))
+
+    found = client.get(f"{API}/transactions", {"over": "$50", "under": "1,200.00"}).json()
+
+    assert {row["amount"] for row in found["transactions"]} == {"-60.00", "70.00"}
+
+
 @pytest.mark.parametrize(
     ("filters", "words"),
     [
         ({"from": "03/04/2025"}, "Say which"),
         ({"from": "2025-04-01", "to": "2025-03-01"}, "Swap"),
+        ({"over": "50", "under": "$20"}, "Nothing is over 50"),
+        ({"over": "9,000,000,000,000"}, "large"),
         ({"category": "sweets"}, "Choose one of"),
     ],
 )

@@ -2,24 +2,24 @@
 
 import re
 
-from conversations.intent.cues import folded
+from conversations.intent.cues import count_words, folded
 from conversations.intent.words import Words
 
 from .question import CUES, OF_REGULAR_PAYMENTS
 from .reading import Reading
-from .subjects import Subjects
 
+LABEL_WORDS = 5
 RANKINGS = ("categories", "merchants", "months", "largest", "latest", "average")
 
 
-def is_for_the_ledger(reading: Reading, words: Words, owner_id: int) -> bool:
+def is_for_the_ledger(reading: Reading, words: Words) -> bool:
     if reading.has_amounts:
         return False
     if not reading.calendar.coverage:
         return _wants_statements(reading, words)
     if _is_unmistakable(reading) and not _was_told(reading, words):
         return True
-    return _is_likely(reading, words) and Subjects(owner_id).are_found(reading.about)
+    return _is_likely(reading, words) and reading.subjects.are_found(reading.about)
 
 
 def _wants_statements(reading: Reading, words: Words) -> bool:
@@ -36,23 +36,48 @@ def _is_unmistakable(reading: Reading) -> bool:
     if reading.is_of_the_past:
         names_money = re.search(r"spen[dt]|earn|pay|paid|charged", reading.rest)
         return bool(names_money) or reading.ask in ("total", "count", "average")
-    if reading.is_beyond_us and re.search("transaction|purchases|est purchase", reading.rest):
+    if (reading.is_beyond_us or reading.bounds) and re.search(
+        "transaction|purchases|est purchase", reading.rest
+    ):
         return wording.is_own or bool(reading.periods)
     if reading.previous:
         return wording.mood >= {"follows", "asks"} and len(" ".join(reading.about).split()) < 3
-    return bool(reading.periods and wording.verbs and wording.is_own)
+    is_of_a_sum = wording.verbs or (reading.ask == "total" and "past" in wording.mood)
+    return bool(reading.periods and is_of_a_sum and wording.is_own)
 
 
 def _is_likely(reading: Reading, words: Words) -> bool:
     wording, ask = reading.wording, reading.ask
-    if reading.is_of_the_past or reading.previous or reading.periods or ask in OF_REGULAR_PAYMENTS:
+    if reading.is_of_the_past or reading.previous:
         return True
+    if _is_of_something_else(reading):
+        return False
+    if ask in OF_REGULAR_PAYMENTS:
+        is_a_label = count_words(wording.text) <= LABEL_WORDS or re.search(
+            r"\b(?:any|list|show|which \w+s\b)", reading.rest
+        )
+        return wording.is_own or bool(is_a_label or reading.periods) or reading.names_a_merchant
+    if reading.periods or (reading.bounds and wording.verbs):
+        return bool(reading.cues or reading.about)
+    is_past = re.search(r"\b(?:did|was|were)\b", reading.rest)
+    if ask and (wording.is_own or is_past) and reading.names_a_merchant:
+        return not _was_told(reading, words)
     if reading.about:
-        is_asked = bool(wording.verbs) or ask in RANKINGS
+        is_asked = bool(wording.verbs) or ask in RANKINGS or bool(ask and "past" in wording.mood)
     else:  # "The total cost" or "my monthly payment" is likelier a loan's.
         is_asked = ask in ("months", "merchants") or bool(ask and "of_rows" in wording.mood)
     is_theirs = wording.is_own or (wording.is_terse and " the a" not in reading.rest)
     return is_asked and is_theirs and not _was_told(reading, words)
+
+
+def _is_of_something_else(reading: Reading) -> bool:
+    """As "Did Netflix shares go up?" and "My rent goes up in May" are."""
+    wording = reading.wording
+    if wording.verbs or not reading.about:
+        return False
+    if wording.is_own:
+        return "asks" not in wording.mood and not reading.cues
+    return reading.passes_over_words or reading.rest.startswith(("is ", "are "))
 
 
 def _was_told(reading: Reading, words: Words) -> bool:

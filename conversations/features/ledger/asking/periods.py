@@ -16,6 +16,7 @@ NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split
 ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final": 0}
 DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 YEARS_BACK = 30
 
 MONTH = f"(?P<month>{'|'.join(MONTHS)})"
@@ -27,6 +28,11 @@ EDGE_OF = r"(?:the )?(?:(?:start|beginning|end) of )?"
 BESIDE = (
     rf"the (?:{UNIT} (?P<way>before|after)(?: that)?(?! \w)"
     r"|(?P<side>previous|prior|following) (?:month|year|week))"
+)
+SEASON = r"(?P<season>spring|summer|autumn|winter|(?:(?<=the )|(?<=this )|(?<=last ))fall)"
+CHANGE = re.compile(
+    r"compar|difference|chang|jump|(?:in|de)creas|spike"
+    r"|\b(?:rise|fall|(?:go\w*|went) (?:up|down))\b"
 )
 RANGE = re.compile(rf"\s*(?:to|through|thru|until|till|[-–])\s*{EDGE_OF}")
 OPEN_END = re.compile(rf"\b(since|after|before|until|up to|starting|from) {EDGE_OF}$")
@@ -107,6 +113,9 @@ class Calendar:
         return _matches(
             text,
             {
+                rf"(?P<place>{'|'.join(ORDINALS)}) (?:{COUNT} )?(?P<unit>day|week|half)s? "
+                rf"(?:of|in) (?:{MONTH}{OF_YEAR}|(?P<which>this|last) month)": self._part_of_month,
+                rf"(?:(?P<which>last|this) )?{SEASON}{OF_YEAR}": self._season,
                 rf"{MONTH} (?P<day>\d\d?) ?(?:-|–|to) ?(?P<to>\d\d?){OF_YEAR}": self._days_of_month,
                 rf"(?P<day>\d\d?) ?(?:-|–|to) ?(?P<to>\d\d?) {MONTH}{OF_YEAR}": self._days_of_month,
                 rf"(?<!\d )(?<!\d\w\w )(?<!\d\w\w of ){MONTH},? (?:of )?{YEAR}": self._month,
@@ -119,8 +128,13 @@ class Calendar:
                 rf"the {UNIT} before last": lambda parts: self._ago(parts | {"count": "2"}),
                 BESIDE: self._beside,
                 rf"(?P<which>this|current|last|previous) {UNIT}": self._ago,
-                r"year to date|ytd": lambda _: [self._calendar("year", 0)],
-                r"month to date|mtd": lambda _: [self._calendar("month", 0)],
+                r"year to date|ytd|(?:the )?year so far|(?<=for )the year(?! \w)": lambda _: [
+                    self._calendar("year", 0)
+                ],
+                r"since the (?:start|beginning) of the (?P<unit>week|month|year)": lambda parts: [
+                    self._calendar(parts["unit"], 0)
+                ],
+                r"month to date|mtd|(?:the )?month so far": lambda _: [self._calendar("month", 0)],
                 r"(?:last|this|the) weekend": self._weekend,
             },
         )
@@ -156,6 +170,32 @@ class Calendar:
             Span(*(min(month.first + (day - 1) * DAY, month.last) for day in days))
             for month in self._month(parts)
         ]
+
+    def _part_of_month(self, parts: dict[str, str]) -> list[Span]:
+        """Weeks are counted from the month's first day, or back from its last."""
+        months = (
+            self._month(parts)
+            if "month" in parts
+            else self._ago(parts | {"unit": "month", "count": "1"})
+        )
+        place = ORDINALS[parts["place"]]
+        if parts["unit"] == "half":
+            halves = ((month.first + 14 * DAY, month) for month in months)
+            return [
+                Span(m.first, mid) if place == 1 else Span(mid + DAY, m.last) for mid, m in halves
+            ]
+        length = _count(parts) * DAYS_IN[parts["unit"]] * DAY
+        starts = (
+            (m.first + (place - 1) * length if place else m.last + DAY - length, m) for m in months
+        )
+        spans = (Span(first, first + length - DAY).within(month) for first, month in starts)
+        return [span for span in spans if span.days]
+
+    def _season(self, parts: dict[str, str]) -> list[Span]:
+        """In the northern hemisphere. The reply names the months."""
+        seasons = self._each_year(parts, SEASONS[parts["season"]], 3)
+        is_running = "year" not in parts and seasons[0].last >= self.today
+        return seasons[parts.get("which") == "last" and is_running :]
 
     def _part_of_year(self, parts: dict[str, str]) -> list[Span]:
         length = 3 if parts["unit"].startswith("q") else 6
@@ -213,7 +253,7 @@ def _matches(
 
 def _is_a_range(text: str, one: Named, other: Named) -> bool:
     before, between = text[: one.start], text[one.end : other.start]
-    if re.search(r"compar|difference|chang", before):
+    if CHANGE.search(before):
         return False
     return bool(RANGE.fullmatch(between) or (between == " and " and before.endswith("between ")))
 

@@ -1,4 +1,5 @@
 from datetime import date
+from decimal import Decimal
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -6,6 +7,7 @@ from pydantic import Field, model_validator
 from conversations.intent.cues import Cues
 from conversations.tools.tool import Arguments
 
+from ..selection import LARGEST_BOUND
 from .spans import Span
 
 CUES = Cues(__package__)
@@ -29,6 +31,7 @@ Ask = Literal[
 ]
 OF_REGULAR_PAYMENTS = ("subscriptions", "recurring", "price_rises")
 Day = Annotated[date, Field(ge=date(1000, 1, 1), lt=date(3000, 1, 1))]
+Size = Annotated[Decimal, Field(ge=0, lt=LARGEST_BOUND)]
 
 
 class Question(Arguments):
@@ -41,6 +44,8 @@ class Question(Arguments):
     last: Day | None = None
     other_first: Day | None = Field(None, description="Of the period to compare with")
     other_last: Day | None = None
+    over: Size | None = Field(None, description="Only payments larger than this")
+    under: Size | None = None
     per: Literal["day", "week", "month", "year", "transaction"] = "month"
     limit: int = Field(5, ge=1, le=MOST_LISTED)
 

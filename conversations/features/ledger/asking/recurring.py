@@ -15,14 +15,15 @@ from .spans import day_name
 TIMES_A_YEAR = {"week": 52, "fortnight": 26, "month": 12, "quarter": 4, "year": 1}
 # Others that recur, such as the rent, are bills.
 SUBSCRIBED = [Category.SUBSCRIPTIONS, Category.ENTERTAINMENT, Category.HEALTH, Category.OTHER]
+NO_BILLS = [*SUBSCRIBED, Category.DEBT]
 
 
 def subscriptions(scope: Scope) -> Iterator[Finding]:
     charges = _charges(scope)
     yield from _listing([each for each in charges if each.category in SUBSCRIBED], "subscription")
-    yield from _listing([each for each in charges if each.category not in SUBSCRIBED], "other bill")
-    if not charges:
+    if not any(each.category in SUBSCRIBED for each in charges):
         yield Finding(sentence="I found no subscription that is still running in your statements.")
+    yield from _listing([each for each in charges if each.category not in NO_BILLS], "other bill")
 
 
 def recurring(scope: Scope) -> Iterator[Finding]:

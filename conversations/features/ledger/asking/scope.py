@@ -30,7 +30,8 @@ class Scope:
     def selection(self) -> Selection:
         covered = self.period.within(self.coverage.whole)
         dates = {} if covered == self.coverage.whole else covered._asdict()
-        return self.subject.selection.model_copy(update={"flow": self.question.flow, **dates})
+        asked = self.question.model_dump(include={"flow", "over", "under"})
+        return self.subject.selection.model_copy(update=asked | dates)
 
     @property
     def verb(self) -> str:
@@ -40,8 +41,15 @@ class Scope:
     def what(self) -> str:
         """As in " on coffee"."""
         if self.question.flow == "income" and self.subject.name:
-            return f" from {self.subject.name}"
-        return self.subject.phrase
+            return f" from {self.subject.name}{self.sizes}"
+        return self.subject.phrase + self.sizes
+
+    @property
+    def sizes(self) -> str:
+        """As in " (over 50 each)"."""
+        bounds = {"over": self.question.over, "under": self.question.under}
+        named = " and ".join(f"{word} {size:,f}" for word, size in bounds.items() if size)
+        return named and f" ({named} each)"
 
     @property
     def where(self) -> str:

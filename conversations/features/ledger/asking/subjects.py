@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 
-from conversations.intent.cues import folded
+from conversations.intent.cues import Cue, folded
 
 from ..categories import Category
+from ..merchants.vocabulary import vocabulary, words_of
 from ..selection import Selection
 from .question import CUES
 
@@ -37,12 +38,29 @@ class Subjects:
     def are_found(self, phrases: list[str]) -> bool:
         return all(subject.is_found for subject in self.named(phrases))
 
+    def has_heard_of(self, phrase: str) -> bool:
+        """Whether it holds a category, a part of one or a merchant. No description is searched."""
+        if CUES.found_in(phrase, "category", "part"):
+            return True
+        return any(map(self._merchant, phrase.split())) or bool(self._mistyped(phrase))
+
+    def name_a_merchant(self, phrases: list[str]) -> bool:
+        return any(map(self._merchant, phrases))
+
+    def trimmed(self, phrase: str) -> str:
+        """A "Marriott stay" is all that Marriott took, but "Uber Eats" is not Uber."""
+        words = phrase.split()
+        if len(words) < 2 or self._merchant(phrase) or words_of(phrase) in vocabulary().brands:
+            return phrase
+        for *name, other in (words, [*words[1:], words[0]]):
+            pattern = _pattern(" ".join(name))
+            if other.islower() and any(pattern.fullmatch(_plain(m)) for m in self._merchants):
+                return " ".join(name)
+        return phrase
+
     def _named(self, phrase: str) -> list[Subject]:
         cues = CUES.found_in(phrase.replace("_", " "), "category")
-        rest = "".join(
-            " " if any(cue.start <= at < cue.end for cue in cues) else letter
-            for at, letter in enumerate(phrase)
-        ).strip()
+        rest = _without(cues, phrase)
         if not rest:
             return [_category(Category(name)) for cue in cues for name in cue.name.split()]
         # A merchant is narrower than its category, so "coffee at Costa" is all that Costa took.
@@ -51,6 +69,12 @@ class Subjects:
             if subject := self._merchant(words) or self._mention(words):
                 return [subject]
         parts = CUES.found_in(phrase, "part")
+        if (
+            parts
+            and (name := _without([*cues, *parts], phrase))
+            and (subject := self._merchant(name))
+        ):
+            return [subject]  # As in "gas at Shell".
         wider = [cue.name for cue in [*cues, *parts] if " " not in cue.name]
         if not wider and (subject := self._mistyped(rest)):
             return [subject]
@@ -82,6 +106,13 @@ class Subjects:
         texts = subject.selection.rows(self.owner_id).order_by("date").values_list("description")
         is_a_word = any(pattern.search(_plain(text)) for [text] in texts[:DESCRIPTIONS_TRIED])
         return subject if is_a_word else None
+
+
+def _without(cues: list[Cue], phrase: str) -> str:
+    return "".join(
+        " " if any(cue.start <= at < cue.end for cue in cues) else letter
+        for at, letter in enumerate(phrase)
+    ).strip()
 
 
 def _category(category: Category) -> Subject:

@@ -31,6 +31,8 @@ def total(scope: Scope) -> Iterator[Finding]:
         is_mixed = scope.subject.selection.q and len(parts) > 1
         details = _listed(parts[: scope.question.limit], grouping) if is_mixed else []
         yield _finding(sentence, [whole], grouping, parts, details)
+    if scope.question.over:
+        yield from largest(scope)
 
 
 def count(scope: Scope) -> Iterator[Finding]:
@@ -93,7 +95,7 @@ def latest(scope: Scope) -> Iterator[Finding]:
     if scope.question.flow == "spending":
         rows = rows.filter(mills__lt=0)
     if last := list(rows.order_by("-date", "-pk")[: scope.question.limit]):
-        where = "" if scope.subject.selection.merchant else scope.what
+        where = scope.sizes if scope.subject.selection.merchant else scope.what
         where += f" {scope.period.phrase}" if scope.question.period else ""
         yield _of_rows(scope, last, f"The latest payment{where}", "Latest payments")
 

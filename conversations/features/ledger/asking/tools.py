@@ -14,6 +14,7 @@ from .periods import Calendar
 from .question import CUES, Question
 from .reading import Reading
 from .spans import Coverage
+from .subjects import Subjects
 from .wording import Wording
 
 
@@ -49,8 +50,8 @@ class AskLedger(Question, Tool):
         )
         is_clear = wording.is_about_the_past and bool(calendar.coverage)
         try:
-            reading = Reading(wording, calendar, previous)
-            if not (is_clear := is_for_the_ledger(reading, words, owner_id)):
+            reading = Reading(wording, calendar, Subjects(owner_id), previous)
+            if not (is_clear := is_for_the_ledger(reading, words)):
                 return []
             questions = reading.questions() if calendar.coverage else [Question()]
         except Unclear as doubt:

@@ -9,9 +9,26 @@ from conversations.intent.cues import count_words, folded
 from .question import CUES
 
 LONGEST = 500
-TERSE_WORDS = 7
+SHORT_WORDS, TERSE_WORDS = 5, 7
 SHORTENED = {"wk": "week", "mo": "month", "mth": "month", "yr": "year"}
 NARROWING = re.compile(r"(?:i meant?|(?:just |only )?(?:on|at|for|in|with))\b", re.IGNORECASE)
+POLITE = re.compile(
+    r"\b(?:(?:can|could|may) (?:i|we) (?:please |just )?"
+    r"(?:see|know|ask|check|(?:get|have)(?= (?:a|the|my) (?:breakdown|list|summary|total)))"
+    r"|(?:help me|i(?:['’]?d| would) (?:like|love) to|i(?:['’]?m| am) trying to)"
+    r" (?:know|see|understand|check|(?:work|figure|find) out)"
+    r"|what(?:['’]?s| is) an?(?= (?:typical|normal|average) .*\b(?:me|my|i)\b))\b",
+    re.IGNORECASE,
+)
+ADVERB = re.compile(
+    r"\b(i|we|i['’]?ve) (?:actually|really|even|already|just|end(?:ed)? up)\b", re.IGNORECASE
+)
+IS_THAT_MORE = re.compile(r"\bis(?= that (?:more|less|higher|lower|up|down)\b)", re.IGNORECASE)
+UNMARKED_QUESTION = re.compile(
+    r"^(?:(?:has|was|were|is|are|did|does) (?!\w+ing about |at |in |on |a |just |paid |charged )"
+    r"|(?:the )?(?:total|average|biggest|largest|most expensive|number of|last time) )[^?.!]+$",
+    re.IGNORECASE,
+)
 CLAUSE_END = re.compile(
     r"(?<=[?!;\n])|(?<=[^\d\s]{4}\.) |(?<=,) (?!\d{4})"
     r"| (?=(?:and|but) (?:is|how|should|can) |because )"
@@ -23,16 +40,26 @@ class Wording:
     message: str
 
     @cached_property
+    def request(self) -> str:
+        """Without turns of phrase that would hide a cue, or pass for a request for advice."""
+        text = POLITE.sub("tell me", ADVERB.sub(r"\1", self.message))
+        return IS_THAT_MORE.sub("was", text)
+
+    @cached_property
     def clauses(self) -> list[str]:
-        text = CUES.respelled(self.message, "mistyped")
+        text = CUES.respelled(self.request, "mistyped")
         text = re.sub(r"\b[a-z]{2,3}\b", lambda word: SHORTENED.get(word[0], word[0]), text)
-        text = re.sub(r"(?i)^has [^?.!]+$", r"\g<0>?", text)  # Only a question begins so.
+        text = UNMARKED_QUESTION.sub(r"\g<0>?", text)
         return [" ".join(part.split()) for part in CLAUSE_END.split(text) if part.strip()]
 
     @cached_property
     def text(self) -> str:
         """Without its remarks and its requests for advice."""
         text = " ".join(clause for clause in self.clauses if not _is_aside(clause))
+        is_bare = count_words(text) <= SHORT_WORDS and re.match(r"(?i)why|how|what", text)
+        if is_bare and "dated" not in CUES.names_in(text, "mood"):
+            # As in "July looks high. Why?"
+            text = " ".join(c for c in self.clauses if _is_a_dated_remark(c) or not _is_aside(c))
         preamble, _, rest = text.rpartition(". ")
         is_idle = "asks" not in CUES.names_in(preamble, "mood") and not re.search(r"\d", preamble)
         is_whole = CUES.names_in(rest, "category") and CUES.names_in(rest, "verb")
@@ -56,7 +83,7 @@ class Wording:
 
     @property
     def wants_advice(self) -> bool:
-        return "not_ours" in CUES.names_in(self.message, "mood")
+        return "not_ours" in CUES.names_in(self.request, "mood")
 
     @property
     def is_terse(self) -> bool:
@@ -83,7 +110,14 @@ class Wording:
 
     @property
     def names_money(self) -> bool:
-        return bool(self.cues or CUES.names_in(self.text, "category"))
+        """Or a merchant, which only the ledger can tell, beside a time."""
+        is_dated = bool(self.mood & {"past", "dated"})
+        return bool(self.cues or is_dated or CUES.names_in(self.text, "category"))
+
+
+def _is_a_dated_remark(clause: str) -> bool:
+    mood = CUES.names_in(clause, "mood")
+    return "dated" in mood and "not_ours" not in mood
 
 
 def _is_aside(clause: str) -> bool:
@@ -94,5 +128,5 @@ def _is_aside(clause: str) -> bool:
         return True
     has_cues = CUES.found_in(clause, "verb", "ask")
     if "asks" in mood:
-        return not has_cues and "follows" not in mood and count_words(clause) > TERSE_WORDS
+        return not (has_cues or mood & {"follows", "past"}) and count_words(clause) > TERSE_WORDS
     return "remark" in mood and not any(cue.name == "compare" for cue in has_cues)

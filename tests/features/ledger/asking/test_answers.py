@@ -30,7 +30,17 @@ COFFEE = "How much did I spend on coffee in March?"
         ("did i spend less last mo than the month before", "more in May 2025 than in April"),
         ("average monthly grocery spend from march to may", "53.42 USD a month"),
         ("how much were my bills in april", "may not be what you paid in April 2025"),
-        ("how many transactions above 50 in may", "not in that way"),
+        ("how many transactions above 50 in may", "2 transactions (over 50 each) in May"),
+        ("What did I spend under $30 in March?", "9.00 USD (under 30 each)"),
+        ("Purchases between $20 and $2,000 in May?", "2,350.00 USD (over 20 and under 2,000 each)"),
+        ("Did I spend more than $70 on groceries in March?", "60.25 USD on groceries in March"),
+        ("Which of my subscriptions are over $10?", "not in that way"),
+        ("What did I spend over $9,000,000,000,000?", "No payment is that large"),
+        ("How much have I sunk into coffee since April?", "5.25 USD on coffee"),
+        ("Can I see what I spent on gas at Shell?", "30.00 USD at Shell"),
+        ("How much did the Marriott stay cost?", "900.00 USD at Marriott"),
+        ("May looks really high. What happened?", "834.75 USD more in May"),
+        ("Did my spending go up from April to May?", "834.75 USD more in May"),
         ("What did I spend in January?", "do not cover January 2025. They cover March 2025 to May"),
         ("What did I spend this year?", "cover only part of that time: March 2025 to May 2025."),
     ],
@@ -42,12 +52,35 @@ def test_code_answers_without_the_model(ledger, say, model, question, wanted):
 
 
 @pytest.mark.parametrize(
-    "narrowing", ["on llamas", "on coffee with Sam", "excluding rent", "at weekends", "over $50"]
+    "narrowing",
+    [
+        "on llamas",
+        "on coffee with Sam",
+        "at Starbucks with my sister",
+        "on dog food",
+        "at Shell Beach",
+        "on coffee during lockdown",
+        "excluding rent",
+        "at weekends",
+    ],
 )
 def test_a_word_that_is_not_understood_never_gives_a_wider_total(ledger, say, narrowing):
     reply = say(f"How much did I spend {narrowing} in March?")
     assert reply.tool_calls.exists()
     assert "You spent" not in reply.content
+
+
+def test_a_verb_that_is_all_of_the_subject_is_not_passed_over(ledger, say):
+    assert "no transaction that mentions “gamble”" in say("How much did I gamble in March?").content
+
+
+def test_a_card_payment_is_no_subscription(add_rows, say):
+    texts = ["VISA CARD PAYMENT THANK YOU", "ONLINE TRANSFER TO 4432", "LOAN PAYMENT", "TO SAVINGS"]
+    add_rows(*((f"2025-0{n}-06", "-400", text) for n in range(1, 6) for text in texts))
+    reply = say("Which subscriptions do I have?").content
+    assert "no subscription" in reply
+    assert "400" not in reply
+    assert "400.00 USD a month to Visa Card Payment" in say("My recurring payments?").content
 
 
 def test_a_word_matches_only_whole_and_else_its_category_is_listed(ledger, say):
@@ -118,6 +151,11 @@ def test_another_users_rows_are_not_counted(ledger, outsider, say):
         "pay off debt or save",
         "about 220 a month",
         "My bank offered 300k at 5.75% over 30 years. Where am I then?",
+        "Are subscriptions a waste of money?",
+        "What's the weather like in June?",
+        "Can I get a loan over $5000?",
+        "How much has Starbucks grown?",
+        "My rent goes up in May",
         "hello",
     ],
 )
