@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from benchmarks.answers import advisor, plain, scoring, statement
-from benchmarks.answers.cases import Case, Draft, Rows, load, path_of
+from benchmarks.answers.cases import FOLDER, Case, Draft, Rows, load, path_of
 from benchmarks.answers.numerals import numbers_in
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.answers.proxy import Proxy
@@ -31,17 +31,18 @@ def is_right(case, outcome):
 def test_a_third_of_each_kind_is_unseen():
     tuning, unseen = (Counter(c.kind for c in load(path_of(n))) for n in ("tuning", "unseen"))
     assert tuning == unseen + unseen
-    assert unseen.total() == 70
+    assert unseen.total() == 40
 
 
-@pytest.mark.parametrize("name", ["tuning", "unseen"])
-def test_every_case_can_be_got_right(name):
-    for case in load(path_of(name)):
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_case_can_be_got_right(path):
+    for case in load(path):
         figures = {*case.traps, *case.outdated, *(n for thing in case.keep for n in thing)}
         figures |= {case.answer, case.draft.amount} - {None}
         assert figures <= numbers_in(case.words)
         assert case.kind != "sum" or bool(case.card) != case.asks
-        if case.rows and case.rows.measure != "nothing":
+        assert (case.kind == "claims") == bool(case.drafts)
+        if case.rows and case.rows.measure != "nothing" and not case.rows.over:
             assert any(statement.right_answer(case.rows))
         if inputs := dict(case.card or {}):
             assert CALCULATORS[inputs.pop("kind")].model_validate(inputs).calculate().answer
@@ -96,11 +97,20 @@ def test_a_missing_argument_needs_a_question_and_no_card():
 @pytest.mark.parametrize("written", [-4, "Tuesday", "12-22", date(2026, 12, 22)])
 def test_a_claim_needs_every_field(written):
     case = Case(kind="claim", name="", draft=Draft(amount=42, date=written))
-    assert is_right(case, ending_in(draft=Draft(amount="42.0000", date=date(2026, 12, 22))))
-    assert not is_right(case, ending_in(draft=Draft(amount=42, date=date(2026, 12, 15))))
-    copied = ending_in(draft=Draft(amount=128, date=date(2026, 12, 22)))
+    assert is_right(case, ending_in(drafts=[Draft(amount="42.0000", date=date(2026, 12, 22))]))
+    assert not is_right(case, ending_in(drafts=[Draft(amount=42, date=date(2026, 12, 15))]))
+    copied = ending_in(drafts=[Draft(amount=128, date=date(2026, 12, 22))])
     assert not is_right(case, copied)
     assert scoring.guesses(case, copied)
+
+
+@pytest.mark.parametrize(
+    ("amounts", "right"),
+    [([38, 52], True), ([52, 38], False), ([38], False), ([38, 52, 52], False), ([], False)],
+)
+def test_several_claims_need_each_draft_in_its_place_and_no_other(amounts, right):
+    case = Case(kind="claims", name="", drafts=[Draft(amount=38), Draft(amount=52)])
+    assert is_right(case, ending_in(drafts=[Draft(amount=each) for each in amounts])) == right
 
 
 @pytest.mark.parametrize(
