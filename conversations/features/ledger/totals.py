@@ -1,6 +1,5 @@
 """Sums over a selection. Each is in one currency, and knows the rows behind it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -112,13 +111,12 @@ def sums_by(selection: Selection, owner_id: int, *columns: str) -> list[tuple[An
     grouped = _in_index_order(selection, columns)
     places = [grouped.index(column) for column in [*columns, "currency"]]
     sign = -1 if selection.flow == "spending" else 1
-    mills, counts = Counter[tuple[Any, ...]](), Counter[tuple[Any, ...]]()
+    sums: dict[tuple[Any, ...], tuple[int, int]] = {}
     groups = selection.rows(owner_id).order_by().values_list(*grouped)
     for group in groups.annotate(Sum("mills"), n=Count("*")):
-        key = tuple(group[place] for place in places)
-        mills[key] += sign * int(group[-2])
-        counts[key] += group[-1]
-    return [(*key, mills[key], count) for key, count in counts.items()]
+        mills, count = sums.get(key := tuple(map(group.__getitem__, places)), (0, 0))
+        sums[key] = mills + sign * int(group[-2]), count + group[-1]
+    return [key + pair for key, pair in sums.items()]
 
 
 def _in_index_order(selection: Selection, columns: tuple[str, ...]) -> list[str]:

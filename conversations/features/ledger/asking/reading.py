@@ -125,12 +125,12 @@ class Reading:
         if len(self.periods) > 1 and "price_rises" in cues:
             return "compare"
         is_of_prices = "subscriptions" in cues or re.search(r"\bprices?\b", self.rest)
-        is_of_a_merchant = self.names_a_merchant and not self.wording.verbs and not self.previous
+        is_bare = not (self.wording.verbs or self.previous)
         if (
             "compare" in cues
-            and (is_of_prices or is_of_a_merchant)
             and not has_period
             and len(self.about) < 2
+            and (is_of_prices or (is_bare and self.names_a_merchant))
         ):
             return "price_rises"
         if not self.about and not has_period and REGULARLY.search(self.rest):

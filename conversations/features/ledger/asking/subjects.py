@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 
+from django.db import connection
+
 from conversations.intent.cues import Cue, folded
 
 from ..categories import Category
@@ -14,6 +16,20 @@ from .question import CUES
 
 DESCRIPTIONS_TRIED = 20
 SHORTEST_MISTYPED, LIKENESS = 5, 0.85
+# Steps through the index from each name to the next, where DISTINCT would read every row.
+MERCHANTS = """
+    WITH RECURSIVE names(name) AS (
+        SELECT CAST('' AS text)
+        UNION ALL
+        SELECT (
+            SELECT MIN(merchant) FROM ledger_transaction
+            WHERE owner_id = %(owner)s AND merchant > name AND statement_id NOT IN (
+                SELECT id FROM ledger_statement WHERE owner_id = %(owner)s AND NOT is_shown
+            )
+        ) FROM names WHERE name IS NOT NULL
+    )
+    SELECT name FROM names WHERE name <> ''
+"""
 
 
 @dataclass(frozen=True)
@@ -54,7 +70,7 @@ class Subjects:
             return phrase
         for *name, other in (words, [*words[1:], words[0]]):
             pattern = _pattern(" ".join(name))
-            if other.islower() and any(pattern.fullmatch(_plain(m)) for m in self._merchants):
+            if other.islower() and any(map(pattern.fullmatch, self._merchants.values())):
                 return " ".join(name)
         return phrase
 
@@ -82,13 +98,15 @@ class Subjects:
         return [Subject(phrase, f" on “{phrase}”", selection, is_found=False)]
 
     @cached_property
-    def _merchants(self) -> list[str]:
-        rows = Selection().rows(self.owner_id).order_by()
-        return list(rows.values_list("merchant", flat=True).distinct())
+    def _merchants(self) -> dict[str, str]:
+        """Each name, with its plain spelling."""
+        with connection.cursor() as cursor:
+            cursor.execute(MERCHANTS, {"owner": self.owner_id})
+            return {name: _plain(name) for [name] in cursor.fetchall()}
 
     def _merchant(self, words: str) -> Subject | None:
-        pattern = _pattern(words)
-        found = {name: match for name in self._merchants if (match := pattern.search(_plain(name)))}
+        pattern, names = _pattern(words), self._merchants.items()
+        found = {name: match for name, plain in names if (match := pattern.search(plain))}
         if len(found) == 1:
             return _at(*found)
         spellings = (name[match.start() : match.end("stem")] for name, match in found.items())
@@ -96,7 +114,7 @@ class Subjects:
 
     def _mistyped(self, words: str) -> Subject | None:
         typed = folded(words)
-        names = {_plain(name): name for name in self._merchants if _plain(name[:1]) == typed[0]}
+        names = {plain: name for name, plain in self._merchants.items() if plain[:1] == typed[0]}
         close = get_close_matches(typed, names, cutoff=LIKENESS)
         return _at(names[close[0]]) if len(close) == 1 and len(typed) >= SHORTEST_MISTYPED else None
 

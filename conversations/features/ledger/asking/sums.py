@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from conversations.finance.currencies import DECIMALS
 
-from ..models import Transaction
+from ..models import Statement, Transaction
 from ..selection import Selection
 from ..totals import Total, by_category, by_merchant, by_month
 from .findings import Finding
@@ -87,6 +87,8 @@ def largest(scope: Scope) -> Iterator[Finding]:
         if any(row.currency != currency for row in top):
             top = list(rows.filter(currency=currency).order_by(order)[: scope.question.limit])
         yield _of_rows(scope, top, f"The largest payment{scope.where}", "Largest payments")
+        if not Statement.objects.filter(owner=scope.owner_id).exclude(currency=currency).exists():
+            return  # To find that out from the rows would be to read them all again.
         rows = rows.exclude(currency=currency)
 
 

@@ -129,6 +129,21 @@ def test_another_users_rows_are_not_counted(ledger, outsider, say):
     assert "no transaction that mentions" in say("What did I spend at Zanzibar?").content
 
 
+def test_a_merchant_is_unknown_until_its_import_is_shown(ledger, add_rows, say):
+    statement = add_rows(("2025-03-06", "-5", "ZANZIBAR"))
+    assert "5.00 USD at Zanzibar" in say("What did I spend at Zanzibar?").content
+    statement.is_shown = False
+    statement.save()
+    assert "no transaction that mentions" in say("What did I spend at Zanzibar?").content
+
+
+def test_each_currency_has_its_largest_payment(ledger, add_rows, say):
+    add_rows(("2025-03-05", "-3", "STARBUCKS PARIS"), account="Euro", currency="EUR")
+    reply = say("What was my largest purchase?").content
+    assert reply.count("The largest payment") == 2
+    assert "3.00 EUR" in reply
+
+
 @pytest.mark.parametrize(
     "message",
     [
