@@ -18,10 +18,19 @@ def find(lines: list[str], today: date, home_currency: str) -> Scan:
     """The preview is left empty."""
     lines = [line[:LONGEST_ROW] for line in lines[:MOST_ROWS]]
     currency, order = origin.find(lines, home_currency)
-    day, total = dating.find(lines, today, order), totals.find(lines, currency)
+    mended = [_with_zeros_mended(line) for line in lines]
+    day, total = dating.find(mended, today, order), totals.find(mended, currency)
     merchant = _merchant(lines)
     is_receipt = _is_receipt(lines, has_date=bool(day), has_total=bool(total))
     return Scan(merchant, day, total, currency, _category(merchant, lines), b"", is_receipt)
+
+
+def _with_zeros_mended(line: str) -> str:
+    """OCR confuses O with 0, and some tills print .50 for 0.50."""
+    line = re.sub(r"(?<![A-Za-z])(RM)?O(?=[.,]?\d)", r"\g<1>0", line)
+    line = re.sub(r"(?:(?<=\d)|(?<=\d[.,/-]))O{1,2}(?![A-Za-z])", lambda o: "0" * len(o[0]), line)
+    line = re.sub(r"(?i)0(?=ct)|(?<=n)0(?=v)", "o", line)
+    return re.sub(r"(?<=[^\d.][ $-])(?=\.\d\d\b)", "0", line)
 
 
 def _is_receipt(lines: list[str], *, has_date: bool, has_total: bool) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import rapidocr
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 from rapidocr import RapidOCR
 
 from conversations.features.expenses.scanning.dating import NUMERIC
@@ -91,11 +91,17 @@ def _recognise(engine: RapidOCR, image: Image.Image, boxes: Boxes) -> list[str]:
 def _read_again(engine: RapidOCR, image: Image.Image, box: Boxes, text: str) -> str:
     """No sum confirms a date, and a gap in thin print makes a 6 of an 8. So readings vote."""
     cut = _cut(image, box + OUTWARDS * _heights(box))
-    bolder = cut.filter(ImageFilter.MinFilter(3))
-    wider = [one.resize((cut.width * 3 // 2, cut.height)) for one in (cut, bolder)]
-    texts = [text, *(other for other, _ in _try(engine, [bolder, *wider]))]
+    bolder, darker = cut.filter(ImageFilter.MinFilter(3)), _darker(cut)
+    wider = [one.resize((one.width * 3 // 2, one.height)) for one in (cut, darker)]
+    texts = [text, *(other for other, _ in _try(engine, [bolder, darker, *wider]))]
     dates = [NUMERIC.findall(one) for one in texts]
     return texts[dates.index(max(dates, key=lambda found: bool(found) * dates.count(found)))]
+
+
+def _darker(cut: Image.Image) -> Image.Image:
+    """With the dots of thermal print run together, and faint strokes brought out."""
+    soft = cut.resize((cut.width * 64 // cut.height + 1, 64)).filter(ImageFilter.GaussianBlur(1.3))
+    return ImageOps.autocontrast(soft.convert("L")).point(lambda v: v**3 // 255**2).convert("RGB")
 
 
 def _try(engine: RapidOCR, cuts: list[Image.Image]) -> list[tuple[str, float]]:

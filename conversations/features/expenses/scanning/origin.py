@@ -32,7 +32,7 @@ CLUES = {
     "HUF": "adószám budapest +36",
     "TRY": "kdv istanbul +90",
     "INR": "gstin cgst sgst fssai india +91",
-    "MYR": "sdn bhd malaysia kuala_lumpur selangor johor +60 .com.my",
+    "MYR": "sdn bhd malaysia kuala_lumpur selangor johor penang taman bandar +60 .com.my",
     "IDR": "npwp ppn jakarta +62",
     "THB": "thailand bangkok +66",
     "PHP": "philippines manila vatable +63",
@@ -50,7 +50,8 @@ POSTCODES = {
     "CAD": r"\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b",
     "GBP": r"\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b",
 }
-DAY_FIRST_WORDS = any_of("vat mwst summe tva ttc iva moms totale totaal")
+AMERICAN_PHONE = re.compile(r"(?<![\d-])(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[.-]\d{4}(?![\d-])")
+DAY_FIRST_WORDS = any_of("vat gst tax_invoice jalan mwst summe tva ttc iva moms totale totaal")
 MONTH_FIRST = {"USD"}
 YEAR_FIRST = {"JPY", "CNY", "KRW", "TWD", "HUF", "SEK"}
 EITHER_ORDER = {"CAD", "PHP"}
@@ -72,13 +73,15 @@ def find(lines: list[str], home_currency: str) -> Origin:
     places, signed = _places(text), _signed(lines)
     fitting = _likeliest(Counter({c: n for c, n in places.items() if c in signed or not signed}))
     currency = signed[0] if len(signed) == 1 else fitting
-    # A seller anywhere may bill in dollars, so only a place says that the month is first.
-    order = _order(fitting or _likeliest(places) or (currency if currency != "USD" else ""))
-    if not order and not places and DAY_FIRST_WORDS.search(fold(text)):
-        order = "dmy"
-    if not currency and home_currency in signed:
+    if not currency and home_currency in signed and (not places or home_currency in places):
         currency = home_currency
-    return Origin(currency, order)
+    if places and currency in ("", "USD", *places):
+        orders = Counter(_order(code) for code in places.elements())
+        return Origin(currency, _order(fitting) if fitting else _likeliest(orders))
+    # A seller anywhere may bill in dollars, so the wording counts for more than they do.
+    if _order(currency) != "ymd" and DAY_FIRST_WORDS.search(fold(text)):
+        return Origin(currency, "" if AMERICAN_PHONE.search(text) else "dmy")
+    return Origin(currency, _order(currency or ("USD" if AMERICAN_PHONE.search(text) else "")))
 
 
 def _places(text: str) -> Counter[str]:

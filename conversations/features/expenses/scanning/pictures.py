@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from conversations.files.errors import Unreadable, WrongKind
@@ -14,7 +15,6 @@ PREVIEW_BYTES = 200_000
 LONGEST_SIDE = 8000
 NOT_A_PICTURE = "A receipt must be a photo (JPEG, PNG, HEIC or WebP) or a PDF."
 TOO_LARGE = f"The photo has over {MAX_MEGAPIXELS} megapixels. Save a smaller copy, and add that."
-NO_HEIC = "This server cannot read HEIC photos. Save the photo as a JPEG, and add that."
 SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
 HEIC_BRANDS = {b"heic", b"heix", b"hevc", b"mif1", b"msf1"}
 
@@ -23,7 +23,7 @@ def photo(data: bytes) -> Image.Image:
     """In RGB, turned as its EXIF says, and no larger than reading needs."""
     is_heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS
     if is_heic:
-        _allow_heic()
+        register_heif_opener()
     Image.MAX_IMAGE_PIXELS = None  # Ours is checked below, before anything is decoded.
     try:
         image = Image.open(BytesIO(data), formats=["HEIF"] if is_heic else ["JPEG", "PNG", "WEBP"])
@@ -49,14 +49,6 @@ def preview(image: Image.Image) -> bytes:
     while len(jpeg := _jpeg(within(image, pixels))) > PREVIEW_BYTES:
         pixels *= 0.7
     return jpeg
-
-
-def _allow_heic() -> None:
-    try:
-        from pi_heif import register_heif_opener
-    except ImportError:
-        raise Unreadable(NO_HEIC) from None
-    register_heif_opener()
 
 
 def _size_within(image: Image.Image, pixels: float) -> tuple[int, int]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from importlib.util import find_spec
 
 import pypdfium2
 from PIL import Image
@@ -26,19 +25,11 @@ def read(data: bytes, today: date, home_currency: str) -> Scan:
         lines, image = _pdf(data) if opening.is_pdf(data) else _picture(pictures.photo(data))
     except pypdfium2.PdfiumError:
         raise Unreadable(opening.DAMAGED) from None
-    scan = fields.find(lines, today, home_currency)
-    # Without the engine nothing was read, so the user is taken at their word.
-    is_receipt = scan.is_receipt or not (lines or _has_engine())
-    return scan._replace(preview=pictures.preview(image), is_receipt=is_receipt)
-
-
-def _has_engine() -> bool:
-    return find_spec("rapidocr") is not None
+    return fields.find(lines, today, home_currency)._replace(preview=pictures.preview(image))
 
 
 def _picture(image: Image.Image) -> tuple[list[str], Image.Image]:
-    if not _has_engine():
-        return [], image
+    # Here, so that a PDF with text does not wait for the engine to load.
     from conversations.features.expenses.scanning import ocr
 
     return ocr.read(image)

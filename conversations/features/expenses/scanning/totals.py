@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,14 +23,17 @@ WITH_THOUSANDTHS = re.compile(rf"{START}(\d{{1,7}})[.,](\d{{3}}){END}")
 SIGNED_WHOLE = re.compile(r"(?<=[$€£₹]) ?(\d{1,3}(?:,\d{3})+|\d{1,7})()$")
 MOST_SUMMED = 100
 LARGEST_ROUNDING = Decimal("0.05")
-WEIGHTS = {"final": 4, "total": 3, "table": 1}
+WEIGHTS = {"final": 6, "total": 3, "table": 1}
+IF_PAID, IF_SUMMED = 6, 2
+OFTEN_MISREAD = ["total", "subtotal", "payable", "rounding"]
 ADJUSTMENTS = {"tax", "tip", "discount", "rounding"}
 # The first that fits a row names it.
 LABELS = [
-    ("other", words.SUGGESTED),
+    ("other", words.ASIDE),
     ("change", words.CHANGE),
     ("subtotal", words.SUBTOTAL),
     ("final", words.FINAL),
+    ("total", words.TOTAL_PAID),
     ("rounding", words.ROUNDING),
     ("discount", words.DISCOUNT),
     ("tax", words.TAX),
@@ -46,12 +50,13 @@ class Row(NamedTuple):
 
 
 def find(lines: list[str], currency: str) -> Decimal | None:
-    rows = _with_payments_known(list(_rows([fold(line) for line in lines], currency)))
+    lines = [part for line in lines for part in _parts(fold(line))]
+    rows = _with_payments_known(_with_change_known(list(_rows(lines, currency))))
     paid, superseded = _paid(rows), set(_superseded(rows))
     scores: Counter[Decimal] = Counter()
     for place, (kind, amount) in enumerate(rows):
         if kind in WEIGHTS and amount and amount not in superseded:
-            score = WEIGHTS[kind] + 3 * (amount in paid) + 2 * _adds_up(rows, place)
+            score = WEIGHTS[kind] + IF_PAID * (amount in paid) + IF_SUMMED * _adds_up(rows, place)
             scores[amount] = max(scores[amount], score)
     best = [amount for amount, score in scores.items() if score == max(scores.values())]
     candidates = best or list(_unlabelled(rows, paid))
@@ -64,6 +69,16 @@ def find(lines: list[str], currency: str) -> Decimal | None:
     return _as_paid(candidates[0], paid, rows)
 
 
+def _parts(line: str) -> list[str]:
+    """A total may share its row with the tax or the payment."""
+    line = re.sub(r"\([a-z][^()]*\d[.,]\d\d\)", "", line)
+    if (first := WITH_CENTS.search(line)) and WITH_CENTS.search(line, first.end()):
+        head, tail = line[: first.end()], line[first.end() :]
+        if _kind(head) in WEIGHTS and _kind(tail) in ("tax", "cash", "card", "change"):
+            return [head, tail]
+    return [line]
+
+
 def _rows(lines: list[str], currency: str) -> Iterator[Row]:
     usual, is_in_tax_table = _form(lines, currency), False
     for above, line in pairwise(["", *lines]):
@@ -73,11 +88,15 @@ def _rows(lines: list[str], currency: str) -> Iterator[Row]:
         amounts = [Decimal(re.sub(r"\D", "", m[1]) + "." + m[2].strip("-")) for m in matches]
         label = line[: matches[-1].start()]
         kind = _kind(label)
+        if kind == "other":
+            kind = _kind(re.sub(r"[a-z]{4,9}", _respelt, label))
         is_alone = not re.search(r"[^\W\d]{4}", line) and len(amounts) == 1
         if kind == "other" and is_alone and not usual.search(above) and len(above.split()) < 4:
             kind = _kind(above)
         if kind == "total" and words.COUNT.search(line):
             kind = "other" if usual is WHOLE else "table"
+        if kind == "final" and 0 < amounts[-1] <= LARGEST_ROUNDING:
+            kind = "rounding"
         if kind in WEIGHTS and (len(amounts) > 1 or (is_in_tax_table and kind == "total")):
             yield Row("table", max(amounts))
         elif kind in WEIGHTS and re.search(r"(?<!-)-[$€£]?$", label):
@@ -98,7 +117,23 @@ def _kind(label: str) -> str:
     if kind in ("tax", "tip", "discount") and (total := words.TOTAL.search(label)):
         is_inclusive = words.WITH_TAX.search(label, total.end())
         return "total" if is_inclusive and not words.OF_WHICH.search(label) else kind
-    return "tax" if kind == "final" and re.match(r"\W*(gst|vat|tax) ?payable", label) else kind
+    return "tax" if re.match(r"\W*(total )?(gst|vat|tax) ?payable", label) else kind
+
+
+def _respelt(word: re.Match[str]) -> str:
+    return next(iter(get_close_matches(word[0], OFTEN_MISREAD, cutoff=0.8)), word[0])
+
+
+def _with_change_known(rows: list[Row]) -> list[Row]:
+    """Whatever their labels, a round sum after the total and then the difference are a payment."""
+    for place, (total, given, back) in enumerate(zip(rows, rows[1:], rows[2:], strict=False)):
+        is_change = (
+            back.kind in ("other", "final") and 0 < back.amount == given.amount - total.amount
+        )
+        if total.kind in WEIGHTS and given.amount % 5 == 0 and is_change:
+            payment = [Row("cash", given.amount), Row("change", back.amount)]
+            return rows[: place + 1] + payment + rows[place + 3 :]
+    return rows
 
 
 def _with_payments_known(rows: list[Row]) -> list[Row]:
@@ -130,15 +165,16 @@ def _paid(rows: list[Row]) -> set[Decimal]:
 
 
 def _unlabelled(rows: list[Row], paid: set[Decimal]) -> set[Decimal]:
-    """An amount that a payment repeats, or that follows a subtotal and its tax as their sum."""
+    """An amount that a payment repeats, the sum of a subtotal and its tax, or cash less change."""
     repeated = (paid or _amounts(rows, "cash")) & _amounts(rows, "other", "subtotal")
-    return repeated or {
+    summed = {
         row.amount
         for place, row in enumerate(rows[1:], 1)
         if row.kind in ("other", "cash", "card")
         and rows[place - 1].kind in ADJUSTMENTS
         and _adds_up(rows, place)
     }
+    return repeated or summed or (paid if _amounts(rows, "change") else set())
 
 
 def _adds_up(rows: list[Row], place: int) -> bool:
@@ -178,6 +214,10 @@ def _as_paid(total: Decimal, paid: set[Decimal], rows: list[Row]) -> Decimal | N
             Row("rounding", amount) in below and step <= LARGEST_ROUNDING
         )
         if is_rounded or Row("tip", amount - total) in below:
+            return amount
+    for amount in paid:
+        is_in_coins = abs(amount - total) <= Decimal("0.02") and amount * 20 % 1 == 0
+        if is_in_coins or Row("tax", amount - total) in below:
             return amount
     if not paid:
         return total

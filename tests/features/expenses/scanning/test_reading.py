@@ -1,4 +1,3 @@
-import sys
 from datetime import date
 from decimal import Decimal
 from io import BytesIO
@@ -51,11 +50,6 @@ def pdf(**options):
     return file.getvalue()
 
 
-@pytest.fixture
-def no_engine(monkeypatch):
-    monkeypatch.setattr(reading, "find_spec", lambda name: None)
-
-
 def test_a_photo_is_read_and_stood_upright_in_a_process_of_its_own():
     photo = saved(paper().rotate(94, expand=True, fillcolor="grey"), "JPEG")
     scan = apart(f"{reading.__name__}:read", photo, TODAY, "USD")
@@ -73,7 +67,7 @@ def test_a_picture_without_text_is_no_receipt():
     assert not reading.read(saved(Image.new("RGB", (200, 200)), "PNG"), TODAY, "USD").is_receipt
 
 
-def test_a_pdf_with_text_needs_no_engine_and_is_read_by_place(no_engine):
+def test_a_pdf_with_text_is_read_by_place():
     scan = reading.read(pdf(), TODAY, "USD")
     assert scan[:5] == FIELDS
     assert scan.is_receipt
@@ -81,27 +75,18 @@ def test_a_pdf_with_text_needs_no_engine_and_is_read_by_place(no_engine):
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
-def test_without_the_engine_a_photo_gives_an_upright_preview_without_metadata(no_engine, kind):
+def test_a_preview_is_upright_and_without_metadata(kind):
     exif = Image.Exif()
     exif.update({ExifTags.Base.Orientation: 6, ExifTags.Base.Make: "Camera"})
-    scan = reading.read(saved(paper(), kind, exif=exif), TODAY, "USD")
-    assert scan[:5] == ("", None, None, "", "")
-    assert scan.is_receipt
-    assert Image.open(BytesIO(scan.preview)).size == (500, 400)
-    assert b"Camera" not in scan.preview
+    preview = pictures.preview(pictures.photo(saved(paper(), kind, exif=exif)))
+    assert Image.open(BytesIO(preview)).size == (500, 400)
+    assert b"Camera" not in preview
 
 
 def test_a_heic_photo_opens():
-    pytest.importorskip("pi_heif")
     photo = pictures.photo(HEIC)
     assert photo.size == (64, 96)
     assert photo.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=5)
-
-
-def test_without_its_decoder_a_heic_photo_is_refused_with_a_remedy(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pi_heif", None)
-    with pytest.raises(Unreadable, match="as a JPEG"):
-        pictures.photo(HEIC)
 
 
 def test_a_grainy_photo_still_has_a_small_preview():
@@ -125,6 +110,7 @@ def test_other_files_are_left_to_other_readers(data):
     [
         (lambda: saved(paper(), "JPEG")[:3000], "damaged"),
         (lambda: saved(paper(), "PNG")[:20], "damaged"),
+        (lambda: HEIC[:200], "damaged"),
         (lambda: pdf()[:200], "damaged"),
         (lambda: pdf(encrypt="secret"), "encrypted"),
         (lambda: saved(Image.new("1", (11_000, 11_000)), "PNG"), "110 megapixels"),
