@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--layouts", choices=LAYOUTS, default="held_out")
     parser.add_argument("--each", type=int, default=3)
-    parser.add_argument("--seed", type=int, default=31)
+    parser.add_argument("--seed", type=int, default=32)
     options = parser.parse_args()
     chance = random.Random(options.seed)
     options.folder.mkdir(parents=True, exist_ok=True)

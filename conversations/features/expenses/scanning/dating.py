@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from statistics import multimode
 
 from conversations.features.expenses.scanning import words
 from conversations.finance.dates import calendar_dates
@@ -55,6 +56,15 @@ def find(lines: list[str], today: date, order: str) -> date | None:
     if len(days) > 1 and days in likeliest:  # The same day may be printed again more clearly.
         days = {day for day in days if any(other == {day} for _, other in ranked)}
     return days.pop() if len(days) == 1 else None
+
+
+def agreed(readings: list[str]) -> str:
+    """Of one text's readings, the first with the commonest date. A tie leaves the date out."""
+    dates = [tuple(NUMERIC.findall(text)) for text in readings]
+    commonest = multimode(filter(None, dates))
+    if len(commonest) == 1:
+        return readings[dates.index(commonest[0])]
+    return NUMERIC.sub(" ", readings[0])
 
 
 def _rank(match: re.Match[str], label: str, line: str) -> int:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 from rapidocr import RapidOCR
 
-from conversations.features.expenses.scanning.dating import NUMERIC
+from conversations.features.expenses.scanning.dating import agreed
 from conversations.features.expenses.scanning.pictures import within
 from conversations.features.expenses.scanning.rows import Piece, rows
 
@@ -93,9 +93,7 @@ def _read_again(engine: RapidOCR, image: Image.Image, box: Boxes, text: str) -> 
     cut = _cut(image, box + OUTWARDS * _heights(box))
     bolder, darker = cut.filter(ImageFilter.MinFilter(3)), _darker(cut)
     wider = [one.resize((one.width * 3 // 2, one.height)) for one in (cut, darker)]
-    texts = [text, *(other for other, _ in _try(engine, [bolder, darker, *wider]))]
-    dates = [NUMERIC.findall(one) for one in texts]
-    return texts[dates.index(max(dates, key=lambda found: bool(found) * dates.count(found)))]
+    return agreed([text, *(other for other, _ in _try(engine, [bolder, darker, *wider]))])
 
 
 def _darker(cut: Image.Image) -> Image.Image:

@@ -7,11 +7,13 @@ from conversations.finance.spelling import EDGE, fold
 
 def any_of(words: str) -> re.Pattern[str]:
     """To search folded text with. Long phrases count even when run into their neighbours."""
-    patterns = []
+    long: list[str] = []
+    short: list[str] = []
     for word in sorted(fold(words).split(), key=len, reverse=True):
         pattern = r"[ .-]{0,2}".join(map(re.escape, word.split("_")))
-        patterns.append(pattern if len(word) > 9 else f"{EDGE}{pattern}{EDGE}")
-    return re.compile("|".join(patterns))
+        (long if len(word) > 9 else short).append(pattern)
+    # An edge is slow to compile, so the short words share theirs.
+    return re.compile("|".join([*long, f"{EDGE}(?:{'|'.join(short)}){EDGE}"] if short else long))
 
 
 TOTAL = any_of("""total totale totaal totalt totai tota1 t0tal amount summe gesamt betrag montant
