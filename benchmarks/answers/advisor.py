@@ -16,7 +16,7 @@ from benchmarks.answers.cases import Case, Draft, acknowledged
 from benchmarks.answers.outcome import Outcome, Turn
 from benchmarks.sandbox import index_everything, user_with
 from conversations.accounts import access
-from conversations.features.expenses.models import Claim
+from conversations.features.expenses.models import Claim, ExpensePolicy
 from conversations.files import reading
 from conversations.memory.stored import chores, facts
 from conversations.models import Conversation, Message, Profile
@@ -25,6 +25,7 @@ from conversations.services import chat, conversations
 
 
 def play(case: Case, clock: Callable[[], float]) -> Outcome:
+    _set_policy(case)
     user = _user_with_a_past(case)
     known = list(user.facts.current().values_list("subject", "value"))
     conversation = conversations.start(user, case.assistant)
@@ -33,6 +34,15 @@ def play(case: Case, clock: Callable[[], float]) -> Outcome:
     # Or the next case's chores would spend the model on them.
     Message.objects.update(read_for_facts=True)
     return Outcome(turns, known)
+
+
+def _set_policy(case: Case) -> None:
+    policy = ExpensePolicy.current()
+    policy.currency = case.home
+    policy.save()
+    policy.rates.all().delete()
+    for rate in case.rates:
+        policy.rates.create(**dict(rate))
 
 
 def _user_with_a_past(case: Case) -> User:

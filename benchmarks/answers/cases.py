@@ -30,6 +30,15 @@ class Draft(Strict):
     currency: str = ""
     date: int | str | datetime.date | None = None
     category: str = ""
+    charged: Decimal | None = None
+    exchange_rate: Decimal | None = None
+
+
+class Rate(Strict):
+    name: str
+    unit: str
+    price: Decimal
+    currency: str
 
 
 class Rows(Strict):
@@ -51,6 +60,8 @@ class Case(Strict):
     card: dict[str, Any] | None = None
     draft: Draft = Draft()
     drafts: list[Draft] = []
+    home: str = ""
+    rates: list[Rate] = []
     rows: Rows | None = None
     asks: bool = False
     answer: Decimal | None = None

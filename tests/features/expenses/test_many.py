@@ -63,6 +63,21 @@ def test_a_list_is_drafted_and_what_is_missing_is_asked_once(say, today):
         (["* taxi 38\n* dinner 52,50"], [38, 52.5]),
         (["taxi 20 on Monday and 25 on Tuesday"], [20, 25]),
         (["hotel, two nights at 90; widgets 12"], [180, 12]),
+        (["train 40, lunch 10, taxi 15, total 65"], [40, 10, 15]),
+        (["Flight 300\nHotel 200\nTotal: 510"], [300, 200]),
+        (["taxi 20, hotel 2 nights at 90, 190 in total"], [20, 190]),
+        (["I have 2 receipts: flight 260, hotel 410"], [260, 410]),
+        (["flight 447 cost 320, taxi 20"], [320, 20]),
+        (["dinner 45 plus a 7 tip"], [52]),
+        (["3 taxis: 12, 14 and 19"], [12, 14, 19]),
+        (["lunch and dinner were 14 and 33"], [14, 33]),
+        (["hotel 2x95, train 23 each way"], [190, 46]),
+        (["I need to claim a flight and a dinner", "250 and 40"], [250, 40]),
+        ([TRIP, "taxi was 40 and dinner 55"], [40, 280, 55]),
+        ([TRIP, "leave the taxi out"], [280, 52]),
+        ([TRIP, "the hotel was on the company card, so remove it"], [38, 52]),
+        (["taxi 38", "don't remove it"], [38]),
+        ([TRIP, "remove everything except the taxi"], [38, 280, 52]),
         ([TRIP, "the hotel was 300"], [38, 300, 52]),
         ([TRIP, "the hotel was 130 in total"], [38, 130, 52]),
         ([TRIP, "the hotel was 3 nights"], [38, 420, 52]),
@@ -91,6 +106,16 @@ def test_each_amount_goes_to_its_own_draft(say, said, amounts):
     assert column("amount") == amounts
 
 
+def test_a_heading_dates_what_stands_under_it(say):
+    say("Mon:\ntaxi 20\nlunch 15\nSat: train 44")
+    assert [f"{day:%a}" for day in column("date")] == ["Mon", "Mon", "Sat"]
+
+
+def test_what_was_bought_is_told_from_why(say):
+    say("The train broke down so I had to book a hotel for 90 plus the taxi, which was 20")
+    assert column("category") == ["lodging", "transport"]
+
+
 def test_it_asks_which_one_is_meant(say):
     asked = say("taxi 20, taxi 30, lunch 9", "drop the taxi").content
     assert asked.startswith("Which one do you mean: Taxi, 20.00; Taxi, 30.00?")
@@ -102,6 +127,7 @@ def test_it_asks_which_one_is_meant(say):
     "question",
     [
         "Can I claim a parking fine?",
+        "What is the limit for hotels?",
         "What is the hotel limit in London?",
         "hotel limit London",
         "Can I spend 80 on dinner?",
@@ -173,6 +199,8 @@ def test_mileage_and_allowances_are_priced_by_the_admins_rates(say, policy):
     assert column("amount") == [50, 8, 159]
     say("the mileage was 120 miles", "taxi 12 km, $30")
     assert column("amount") == [60, 8, 159, 30]
+    say("also drove 40 miles each way")
+    assert column("quantity")[-1] == 80
 
 
 @pytest.mark.parametrize(
@@ -181,6 +209,7 @@ def test_mileage_and_allowances_are_priced_by_the_admins_rates(say, policy):
         (["dinner 85 CHF, card was charged 91.20 EUR"], "91.20"),
         (["dinner 85 CHF (91.20 EUR)"], "91.20"),
         (["dinner 85 CHF at a rate of 1.07"], "90.95"),
+        (["taxi 9 EUR, dinner 85 CHF, exchange rate 1.07"], "90.95"),
         (["taxi 9 EUR, dinner 85 CHF", "91.20 EUR"], "91.20"),
         (["taxi 9 EUR, dinner 85 CHF", "the card was charged 91.20 EUR"], "91.20"),
         (["taxi 9 EUR, dinner 85 CHF", "the rate was 1.07"], "90.95"),
@@ -191,6 +220,12 @@ def test_a_foreign_amount_keeps_its_currency(say, policy, said, repaid):
     say(*said)
     dinner = Claim.objects.get(currency="CHF")
     assert (dinner.amount, dinner.purpose, str(dinner.payable.amount)) == (85, "Dinner", repaid)
+
+
+def test_a_rate_is_for_all_in_its_currency(say, policy):
+    ExpensePolicy.objects.update(currency="EUR")
+    say("lunch 20 GBP, dinner 85 CHF and taxi 30 CHF, exchange rate 1.25")
+    assert column("exchange_rate") == [None, 1.25, 1.25]
 
 
 @pytest.mark.parametrize("answer", ["because the client chose it", "the client chose it"])

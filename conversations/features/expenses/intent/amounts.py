@@ -7,11 +7,12 @@ from conversations.finance.figures import Figure, Kind
 from conversations.intent.mentions import distance
 from conversations.intent.words import Words
 
-from .cues import CUES
+from .cues import CUES, says
 
 CODE = re.compile(r"\b[A-Z]{2}$")  # Of an airline
 MOST = 100
-TIMES = re.compile(r"\s*(at|@|x|×|\*|à|a)\s*", re.IGNORECASE)
+FEW = 10
+TIMES = re.compile(r"[ -]*(?:[^\W\d]+ ?)??(?:\b(?:at|x|à|a)|[@×*]|^x)\s*", re.IGNORECASE)
 
 
 def amounts_paid(words: Words) -> list[Figure]:
@@ -22,13 +23,14 @@ def amounts_paid(words: Words) -> list[Figure]:
     paid = [
         figure for figure in figures if not _is_count(text, figure) and not _is_label(text, figure)
     ]
+    paid = paid or [figure for figure in figures if _may_be_a_fare(text, figure)]
     if any(figure.signs for figure in paid) and "added" not in CUES.names_in(text, "expense"):
         return [figure for figure in paid if figure.signs]
     if len(paid) > 1:  # The 3 of "dinner for 3, 96"
         added = [cue for cue in CUES.found_in(text, "expense") if cue.name == "added"]
         tips = [f for f in paid if any(distance(text, cue, f) == 0 for cue in added)]
         return [
-            f for f in paid if f.signs or f.readings[0] >= 10 or f.step < 1 or f in tips
+            f for f in paid if f.signs or f.readings[0] >= FEW or f.step < 1 or f in tips
         ] or paid
     return paid
 
@@ -49,6 +51,7 @@ def total_of(amounts: list[Figure], words: Words) -> str:
     first, signs = amounts[0], " ".join(next((f.signs for f in amounts if f.signs), ()))
     if len(amounts) == 1:
         count = _count_of(text, first, words, is_each=beside("each", first))
+        count = count or (Decimal(2) if says(text, "both_ways") else None)
         if not count or first.doubt:
             return first.text
         return f"{first.value * count:f} {signs}".strip()
@@ -65,9 +68,7 @@ def _count_of(text: str, price: Figure, words: Words, *, is_each: bool) -> Decim
     """The 2 of "2 nights at 140" and of "140 a night, 2 nights"."""
     for count in (each.figure for each in words.all_mentions if each.figure != price):
         if _is_count(text, count):
-            cues = CUES.found_in(text, "expense")
-            unit = next(cue for cue in cues if cue.name == "count" and cue.start >= count.end)
-            is_each = is_each or bool(TIMES.fullmatch(text[unit.end : price.start]))
+            is_each = is_each or bool(TIMES.fullmatch(text[count.end : price.start]))
         if is_each and count.text.isdecimal() and count.value < MOST and not _is_label(text, count):
             return count.value
     return None
@@ -75,12 +76,20 @@ def _count_of(text: str, price: Figure, words: Words, *, is_each: bool) -> Decim
 
 def _is_count(text: str, figure: Figure) -> bool:
     rest = text[figure.end : figure.end + 20].lstrip(" -")
-    first = CUES.found_in(rest, "expense")[:1]
-    return not figure.signs and bool(first) and (first[0].name, first[0].start) == ("count", 0)
+    following = {cue.name for cue in CUES.found_in(rest, "several", "expense") if not cue.start}
+    is_few = figure.text.isdecimal() and figure.value < FEW
+    return not figure.signs and ("count" in following or (is_few and "several" in following))
 
 
 def _is_label(text: str, figure: Figure) -> bool:
+    return bool(_label_of(text, figure)) and not figure.signs and figure.text.isdecimal()
+
+
+def _may_be_a_fare(text: str, figure: Figure) -> bool:
+    return _label_of(text, figure) == "or_price" and not _is_count(text, figure)
+
+
+def _label_of(text: str, figure: Figure) -> str:
     before = text[max(figure.start - 16, 0) : figure.start].rstrip(" .:")
-    follows_one = any(cue.end == len(before) for cue in CUES.found_in(before, "label"))
-    follows_one = follows_one or bool(CODE.search(before))
-    return follows_one and not figure.signs and figure.text.isdecimal()
+    names = [cue.name for cue in CUES.found_in(before, "label") if cue.end == len(before)]
+    return "label" if CODE.search(before) else next(iter(names), "")

@@ -11,6 +11,7 @@ from .amounts import amounts_paid
 from .cues import CUES, says
 from .expense import FIGURES, expense_in, purpose_in, things_in
 from .items import Item
+from .lists import without_the_order
 from .references import Draft, Reference
 
 
@@ -20,9 +21,12 @@ class Candidates:
     taken: set[int]
     """Those that earlier items of the message have changed."""
     is_first: bool
+    is_correcting: bool
+    """The item before this one corrected an amount, as in "taxi was 22 and lunch 17"."""
 
     def for_removal(self, item: Item, reference: Reference) -> list[Draft]:
-        if says(item.text, "keep"):  # "All except the taxi" names the very one to keep.
+        # "All except the taxi" names the very one to keep.
+        if says(without_the_order(item.text), "keep"):
             return []
         if reference.drafts or things_in(item.text):
             return reference.drafts
@@ -45,7 +49,7 @@ class Candidates:
                 return named
             is_definite = any((c.name, c.start) == ("the", 0) for c in CUES.found_in(text, "lead"))
             is_dated = bool(find_dates(text, item.words.today))
-            if is_definite or (says(text, "was") and not is_dated):
+            if is_definite or ((says(text, "was") or self.is_correcting) and not is_dated):
                 return named
             return self._untouched([draft for draft in named if not draft.claim.amount])
         if item.measure:

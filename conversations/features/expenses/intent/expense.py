@@ -16,7 +16,7 @@ from .measures import measure_in
 
 PURPOSE_LENGTH = 120
 FIGURES = {"amount", "currency", "date"}
-LOOSE_ENDS = " ,.;:!?-–—()，。、：！？"
+LOOSE_ENDS = " \t\n,.;:!?-–—*=/+()，。、：！？"
 
 
 @dataclass
@@ -128,9 +128,13 @@ def category_in(text: str) -> str:
 
 
 def things_in(text: str) -> list[Cue]:
-    """The words for what was bought, and not for where or when."""
+    """The words for what was bought, and not for where, when or why."""
     places = CUES.found_in(text, "place")
-    return [cue for cue in _named(text) if not any(_governs(text, each, cue) for each in places)]
+    things = [cue for cue in _named(text) if not any(_governs(text, each, cue) for each in places)]
+    for outcome in CUES.found_in(text, "outcome")[:1]:
+        if not any(map(str.isdigit, text[: outcome.start])):
+            return [cue for cue in things if cue.start > outcome.start] or things
+    return things
 
 
 def _named(text: str) -> list[Cue]:

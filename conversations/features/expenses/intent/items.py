@@ -29,6 +29,11 @@ class Item:
         return self.words.message
 
     @property
+    def is_only_an_amount(self) -> bool:
+        amounts = amounts_paid(self.words)
+        return len(amounts) == 1 and not purpose_in(self.text, [*amounts])
+
+    @property
     def measure(self) -> Measure | None:
         """One that a rate prices, which the length of a taxi ride is not."""
         if not (found := measure_in(self.text)):
@@ -46,7 +51,9 @@ class Item:
 def items_in(words: Words, *, takes_reasons: bool) -> list[Item]:
     items = [_item(text, words, takes_reasons) for text in pieces_of(words.message, words.today)]
     if len(items) > 1:
-        _share_the_currency(items)
+        currencies = [_currency_of(item) for item in items]
+        _share_the_currency(items, currencies)
+        _share_exchange_rates(items, currencies)
         _share_dates(items)
     return items
 
@@ -59,19 +66,29 @@ def _item(text: str, words: Words, takes_reasons: bool) -> Item:
     return Item(replace(words, message=text), details)
 
 
-def _share_the_currency(items: list[Item]) -> None:
-    named = []
-    for item in items:
-        amounts = amounts_paid(item.words)
-        apart = currency_in(item.text, [*amounts])
-        signs = [sign for amount in amounts for sign in amount.signs]
-        named.append(apart or next(iter(signs), ""))
+def _currency_of(item: Item) -> str:
+    amounts = amounts_paid(item.words)
+    signs = [sign for amount in amounts for sign in amount.signs]
+    return currency_in(item.text, [*amounts]) or next(iter(signs), "")
+
+
+def _share_the_currency(items: list[Item], named: list[str]) -> None:
     for_all = named[-1] if says(items[-1].text, "all") else ""
     if len({tuple(codes_for([sign])) for sign in named if sign}) == 1:
         for_all = next(filter(None, named))
     for item, own in zip(items, named, strict=True):
         if for_all and not own:
             item.shared["currency"] = for_all
+
+
+def _share_exchange_rates(items: list[Item], named: list[str]) -> None:
+    """A rate is for all that are in its currency, and have no conversion of their own."""
+    signs = [own or item.shared.get("currency", "") for item, own in zip(items, named, strict=True)]
+    priced = [(item, tuple(codes_for([s]))) for item, s in zip(items, signs, strict=True) if s]
+    rates = {codes: rate for item, codes in priced if (rate := item.details.get("exchange_rate"))}
+    for item, codes in priced:
+        if codes in rates and "charged" not in item.details:
+            item.shared["exchange_rate"] = rates[codes]
 
 
 def _share_dates(items: list[Item]) -> None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,12 +14,16 @@ from conversations.intent.cues import COMMON, count_words
 from conversations.intent.words import Words
 
 from .abroad import RATE
-from .amounts import amounts_paid
+from .amounts import amounts_paid, total_of
 from .cues import CUES, says
 from .expense import purpose_in, things_in
 from .measures import measure_in
 
 BULLET = re.compile(r"^[ \t]*(?:[-*•–]|\d{1,2}[.)])[ \t]+", re.MULTILINE)
+TOTAL = re.compile(r"(total):", re.IGNORECASE)
+TIMES = re.compile(r"(?<=\d)[x×](?=[$€£]?\d)")
+# As a heading, "Sat" or "Sun" can only be a day.
+SHORT_DAY = re.compile(r"(?<!on )\b(mon|tues?|wed|thur?s?|fri|sat|sun)(?=:| -)", re.IGNORECASE)
 BREAK = re.compile(r"[\n;；。]|[.!?](?=\s)")
 PAUSE = re.compile(r"[，、]|(?<!\d),|,(?!\d)")
 # In words. Anything longer that has no amount is a remark, and not one more expense.
@@ -29,6 +34,7 @@ SHORT = 3
 class Piece:
     text: str
     follows_a_break: bool = False
+    is_a_name: bool = False
 
     @cached_property
     def amounts(self) -> list[Figure]:
@@ -42,21 +48,44 @@ class Piece:
     def is_priced(self) -> bool:
         return bool(self.amounts or measure_in(self.text))
 
+    @property
+    def cost(self) -> Decimal:
+        figures = find_figures(total_of(self.amounts, Words(self.text)))
+        return figures[0].readings[0] if figures else Decimal(0)
+
     def __add__(self, other: "Piece") -> "Piece":
         return Piece(self.text + other.text, self.follows_a_break)
 
 
 def is_a_removal(text: str) -> bool:
     cues = [cue for cue in CUES.found_in(text, "lead") if cue.name == "drop"]
-    return bool(cues) and not purpose_in(text[: cues[0].start], []).removeprefix("And")
+    leads = bool(cues) and not purpose_in(text[: cues[0].start], []).removeprefix("And")
+    return leads or _points_back(text)
+
+
+def without_the_order(text: str) -> str:
+    """A removal, less the words that make it one."""
+    for cue in reversed(CUES.found_in(text, "lead")):
+        if cue.name in ("drop", "drop_it"):
+            text = text[: cue.start] + text[cue.end :]
+    return text
+
+
+def _points_back(text: str) -> bool:
+    return any(cue.name == "drop_it" for cue in CUES.found_in(text, "lead"))
 
 
 def pieces_of(text: str, today: date) -> list[str]:
     """One for each expense, with the words around it."""
-    text = re.sub(r":(?=\s)", ",", BULLET.sub("", text))
+    text = _tidied(text)
+    if paired := _paired(text):
+        return paired
+    clauses = [part for whole in _clauses(text, today) for part in _unpunctuated(whole)]
+    if not any(clause.is_priced or is_a_removal(clause.text) for clause in clauses):
+        clauses = [_listed(clause, today) for clause in clauses]
     pieces: list[Piece] = []
     waiting: list[Piece] = []
-    for clause in (part for whole in _clauses(text, today) for part in _unpunctuated(whole)):
+    for clause in _without_their_sum(clauses):
         if not pieces:
             pieces.append(clause)
         elif waiting or (clause.follows_a_break and pieces[-1].is_priced):
@@ -78,6 +107,54 @@ def pieces_of(text: str, today: date) -> list[str]:
         else:
             kept.append(piece)
     return [_unjoined(piece.text) for piece in kept]
+
+
+def _tidied(text: str) -> str:
+    text = TOTAL.sub(r"\1", BULLET.sub("", text))
+    text = TIMES.sub(" x ", SHORT_DAY.sub(r"on \1", text))
+    return re.sub(r":(?=\s)", ",", text)
+
+
+def _paired(text: str) -> list[str]:
+    """The two of "lunch and dinner were 14 and 33"."""
+    things, amounts = things_in(text), Piece(text).amounts
+    if not 1 < len(things) == len(amounts) or things[-1].end > amounts[0].start:
+        return []
+    gaps = [
+        text[one.end : other.start] for row in (things, amounts) for one, other in pairwise(row)
+    ]
+    if any(purpose_in(gap, []) or gap.isspace() for gap in gaps):
+        return []
+    if CUES.names_in(text[amounts[0].end :], "expense") & {"added", "included", "total"}:
+        return []
+    around = text[: things[0].start], text[things[-1].end : amounts[0].start]
+    return [
+        f"{around[0]}{text[thing.start : thing.end]}{around[1]}{amount.text}"
+        + text[amounts[-1].end :]
+        for thing, amount in zip(things, amounts, strict=True)
+    ]
+
+
+def _listed(clause: Piece, today: date) -> Piece:
+    """With no amounts to go by, a short name stands apart: "a flight and a dinner"."""
+    name = purpose_in(clause.text, [*find_dates(clause.text, today)])
+    is_a_name = bool(clause.kinds) and count_words(name) < SHORT
+    is_a_part = "included" in CUES.names_in(clause.text, "expense") or says(clause.text, "mistake")
+    return replace(clause, is_a_name=is_a_name and not is_a_part)
+
+
+def _without_their_sum(clauses: list[Piece]) -> list[Piece]:
+    """The total of a list is no expense, and is not its last one's."""
+    priced = [clause for clause in clauses if clause.amounts]
+    for clause in (priced[0], priced[-1]) if len(priced) > 2 else ():
+        if "total" in CUES.names_in(clause.text, "expense") and not clause.kinds:
+            is_a_last_line = clause.text.lower().split()[0].startswith(("total", "grand"))
+            is_the_sum = 2 * clause.cost == sum(each.cost for each in priced)
+            if is_the_sum or (is_a_last_line and clause.follows_a_break):
+                amount = clause.amounts[0]
+                rest = Piece(clause.text[: amount.start].rstrip() + clause.text[amount.end :])
+                return [rest if each is clause else each for each in clauses]
+    return clauses
 
 
 def _clauses(text: str, today: date) -> Iterator[Piece]:
@@ -119,12 +196,13 @@ def _place(clause: Piece, pieces: list[Piece]) -> None:
 
 def _begins_another(clause: Piece, last: Piece) -> bool:
     if is_a_removal(clause.text):
-        return True
+        is_about_the_last = _points_back(clause.text) and last.kinds and not clause.kinds
+        return not is_about_the_last or last.is_priced or is_a_removal(last.text)
     if is_a_removal(last.text):
         return clause.is_priced or bool(clause.kinds)
     if not last.is_priced:
         is_told = says(last.text, "was") and says(clause.text, "was")
-        is_apart = is_told or clause.text.startswith(("\n", ";"))
+        is_apart = is_told or clause.is_a_name or clause.text.startswith(("\n", ";"))
         return is_apart and bool(last.kinds and clause.kinds - last.kinds)
     cues = CUES.names_in(clause.text, "expense")
     if "included" in cues:
@@ -135,8 +213,14 @@ def _begins_another(clause: Piece, last: Piece) -> bool:
         return not (clause.kinds == last.kinds and says(clause.text, "mistake"))
     is_more_of_it = cues & {"added", "total", "each"} or says(clause.text, "card")
     is_corrected = COMMON.names_in(clause.text, "link") & {"withdrawn", "corrected"}
-    has_words = count_words(_unjoined(clause.text)) > count_words(clause.amounts[0].text)
-    return has_words and not is_more_of_it and not is_corrected
+    # "Two taxis, 18 and 24", or a third after those.
+    is_one_of_several = bool(CUES.found_in(last.text, "several")) or not _has_words(last)
+    return (_has_words(clause) or is_one_of_several) and not is_more_of_it and not is_corrected
+
+
+def _has_words(piece: Piece) -> bool:
+    in_amounts = sum(count_words(amount.text) for amount in piece.amounts)
+    return count_words(_unjoined(piece.text)) > in_amounts
 
 
 def _is_a_remark(piece: Piece, last: Piece) -> bool:

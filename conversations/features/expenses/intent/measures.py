@@ -39,7 +39,10 @@ def counted(text: str, *units: str) -> Measure | None:
 def measure_in(text: str) -> Measure | None:
     """A distance, or the days of an allowance."""
     if not says(text, "allowance"):
-        return counted(text, *KILOMETRES)
+        distance = counted(text, *KILOMETRES)
+        if distance and says(text, "both_ways"):
+            return distance._replace(number=2 * distance.number)
+        return distance
     if times := TIMES.search(text):
         return Measure(Decimal(times[1]), "day", *times.span())
     return counted(text, "day", *KILOMETRES)

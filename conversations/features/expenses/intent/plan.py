@@ -67,6 +67,11 @@ class Plan:
         if len(items) > MOST_EXPENSES:
             self.remarks.append(TOO_MANY)
             return
+        unpriced = [draft for draft in self.drafts if not draft.claim.amount]
+        if 1 < len(items) == len(unpriced) and all(item.is_only_an_amount for item in items):
+            for item, draft in zip(items, unpriced, strict=True):
+                self._apply(item, item.text, [draft])
+            return
         for item in items:
             self._take(item)
 
@@ -190,7 +195,12 @@ class Plan:
     @property
     def _candidates(self) -> Candidates:
         taken = {pk for change in self.changes for pk in change.drafts}
-        return Candidates(self.drafts, taken, is_first=not self.changes)
+        priced = {draft.claim.pk for draft in self.drafts if draft.claim.amount}
+        is_correcting = any(
+            "amount" in change.fields and priced.intersection(change.drafts)
+            for change in self.changes[-1:]
+        )
+        return Candidates(self.drafts, taken, not self.changes, is_correcting)
 
     @property
     def _filler(self) -> Filler:
