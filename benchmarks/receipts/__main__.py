@@ -46,7 +46,8 @@ def main() -> None:
     options = parser.parse_args()
     with (options.folder / "answers.tsv").open(newline="") as file:
         receipts = list(csv.DictReader(file, delimiter="\t"))
-    counts, seconds, today = defaultdict(Counter), defaultdict(list), datetime.now(UTC).date()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    seconds, today = defaultdict(list), datetime.now(UTC).date()
     for answers in receipts:
         name = answers.pop("file")
         wall, processor = time.perf_counter(), children_seconds()

@@ -22,7 +22,7 @@ WIDTH, MARGIN, ROW = 860, 40, 48
 
 def filled(layout: dict[str, Any], chance: random.Random) -> tuple[list[str], date, Decimal]:
     prices = [Decimal(chance.randrange(90, 6000)) / 100 for _ in range(chance.randint(2, 9))]
-    net = sum(prices)
+    net = sum(prices, Decimal(0))
     tax, tip, other = (round(net * share / 100, 2) for share in (8, 15, 20))
     total, cash = net + tax, ((net + tax) // 20 + 1) * 20
     amounts = {"net": net, "tax": tax, "tip": tip, "other": other, "total": total, "cash": cash}
