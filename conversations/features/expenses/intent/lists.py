@@ -120,9 +120,8 @@ def _paired(text: str) -> list[str]:
     things, amounts = things_in(text), Piece(text).amounts
     if not 1 < len(things) == len(amounts) or things[-1].end > amounts[0].start:
         return []
-    gaps = [
-        text[one.end : other.start] for row in (things, amounts) for one, other in pairwise(row)
-    ]
+    gaps = [text[one.end : other.start] for one, other in pairwise(things)]
+    gaps += [text[one.end : other.start] for one, other in pairwise(amounts)]
     if any(purpose_in(gap, []) or gap.isspace() for gap in gaps):
         return []
     if CUES.names_in(text[amounts[0].end :], "expense") & {"added", "included", "total"}:
@@ -158,9 +157,8 @@ def _without_their_sum(clauses: list[Piece]) -> list[Piece]:
 
 
 def _clauses(text: str, today: date) -> Iterator[Piece]:
-    whole = [
-        range(each.start, each.end) for each in (*find_dates(text, today), *find_figures(text))
-    ]
+    whole = [range(day.start, day.end) for day in find_dates(text, today)]
+    whole += [range(figure.start, figure.end) for figure in find_figures(text)]
     breaks = {found.start() for found in BREAK.finditer(text)}
     pauses = {found.start() for found in PAUSE.finditer(text)}
     joins = {cue.start for cue in CUES.found_in(text, "joining")}

@@ -132,7 +132,7 @@ class Plan:
             self.remarks.append("I have removed nothing. Name the open draft that is to go.")
             return
         is_priced = bool(amounts_paid(Words(text)) or item.measure or item.nights)
-        is_for_one = is_priced or is_a_removal(text) or reference.drafts or things_in(text)
+        is_for_one = is_priced or is_a_removal(text) or bool(reference.drafts or things_in(text))
         if not is_for_one and says(text, "it"):
             is_for_one = all(not draft.lacks for draft in meant)
         if len(meant) > 1 and is_for_one and not says(text, "all"):
