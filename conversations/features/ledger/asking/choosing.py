@@ -10,6 +10,7 @@ from .reading import Reading
 
 LABEL_WORDS = 5
 RANKINGS = ("categories", "merchants", "months", "largest", "latest", "average")
+THAN_BEFORE = re.compile(r"\bthan (?:before|it was|they were|it used|they used)\b")
 
 
 def is_for_the_ledger(reading: Reading, words: Words) -> bool:
@@ -19,7 +20,11 @@ def is_for_the_ledger(reading: Reading, words: Words) -> bool:
         return _wants_statements(reading, words)
     if _is_unmistakable(reading) and not _was_told(reading, words):
         return True
-    return _is_likely(reading, words) and reading.subjects.are_found(reading.about)
+    if not _is_likely(reading, words):
+        return False
+    # For a part of a category that no row names, the answer lists the category's merchants.
+    is_of_parts = all(CUES.names_in(each, "part") and " " not in each for each in reading.about)
+    return bool(is_of_parts and reading.periods) or reading.subjects.are_found(reading.about)
 
 
 def _wants_statements(reading: Reading, words: Words) -> bool:
@@ -59,7 +64,8 @@ def _is_likely(reading: Reading, words: Words) -> bool:
         return wording.is_own or bool(is_a_label or reading.periods) or reading.names_a_merchant
     if reading.periods or (reading.bounds and wording.verbs):
         return bool(reading.cues or reading.about)
-    is_past = re.search(r"\b(?:did|was|were)\b", reading.rest)
+    is_to_date = "to_date" in wording.mood and not wording.verbs
+    is_past = is_to_date or re.search(r"\b(?:did|was|were)\b", reading.rest)
     if ask and (wording.is_own or is_past) and reading.names_a_merchant:
         return not _was_told(reading, words)
     if reading.about:
@@ -77,7 +83,8 @@ def _is_of_something_else(reading: Reading) -> bool:
         return False
     if wording.is_own:
         return "asks" not in wording.mood and not reading.cues
-    return reading.passes_over_words or reading.rest.startswith(("is ", "are "))
+    is_general = reading.rest.startswith(("is ", "are ")) and not THAN_BEFORE.search(reading.rest)
+    return reading.passes_over_words or is_general
 
 
 def _was_told(reading: Reading, words: Words) -> bool:

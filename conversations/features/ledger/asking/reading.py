@@ -24,7 +24,8 @@ AMOUNT = re.compile(
 )
 YES_OR_NO = re.compile(r"\W*(?:did|have|has|was|were|is|am|do)\b")
 ONE_PAYMENT = re.compile(
-    r"\b(?:visit|trip|ride|order|purchase|transaction|shop|run|meal|charge|payment|fill.up|tank|cup)\b"
+    r"\b(?:visit|trip|ride|fare|ticket|order|purchase|transaction|shop|basket|haul|meal|tab"
+    r"|run(?! me| us)|receipt|charge|payment|fill.up|tank|cup)\b"
     r"|\b(?:cost|price|size|amount) of .*\b(?:visit|trip|ride|order|purchase|transaction)s\b"
 )
 REGULARLY = re.compile(
@@ -157,6 +158,8 @@ class Reading:
             and "price_rises" not in cues
         ):
             cues.add("compare")
+        if "average" in cues and "each month" in self.rest:
+            cues.discard("months")
         if cues & CUES.table("per").keys():
             cues.add("average")
         if (

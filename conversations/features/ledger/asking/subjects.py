@@ -16,6 +16,7 @@ from .question import CUES
 
 DESCRIPTIONS_TRIED = 20
 SHORTEST_MISTYPED, LIKENESS = 5, 0.85
+CATEGORY_LIKENESS = 0.88  # "Shipping" is not shopping.
 # Steps through the index from each name to the next, where DISTINCT would read every row.
 MERCHANTS = """
     WITH RECURSIVE names(name) AS (
@@ -114,6 +115,8 @@ class Subjects:
 
     def _mistyped(self, words: str) -> Subject | None:
         typed = folded(words)
+        if kinds := get_close_matches(typed, Category.values, cutoff=CATEGORY_LIKENESS):
+            return _category(Category(kinds[0]))
         names = {plain: name for name, plain in self._merchants.items() if plain[:1] == typed[0]}
         close = get_close_matches(typed, names, cutoff=LIKENESS)
         return _at(names[close[0]]) if len(close) == 1 and len(typed) >= SHORTEST_MISTYPED else None

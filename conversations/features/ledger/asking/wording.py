@@ -10,7 +10,7 @@ from .question import CUES
 
 LONGEST = 500
 SHORT_WORDS, TERSE_WORDS = 5, 7
-SHORTENED = {"wk": "week", "mo": "month", "mth": "month", "yr": "year"}
+INFORMAL = CUES.table("informal")
 NARROWING = re.compile(r"(?:i meant?|(?:just |only )?(?:on|at|for|in|with))\b", re.IGNORECASE)
 POLITE = re.compile(
     r"\b(?:(?:can|could|may) (?:i|we) (?:please |just )?"
@@ -23,10 +23,17 @@ POLITE = re.compile(
 ADVERB = re.compile(
     r"\b(i|we|i['’]?ve) (?:actually|really|even|already|just|end(?:ed)? up)\b", re.IGNORECASE
 )
+EMPHASIS = re.compile(r" (?:on earth|in the world|the (?:hell|heck))\b", re.IGNORECASE)
+# As in "Sorry to bother you but what was…".
+LEAD_IN = re.compile(r"^[^?\d]*? (?:but|so) (?=what|how (?:much|many|often)|where|which|when)")
 IS_THAT_MORE = re.compile(r"\bis(?= that (?:more|less|higher|lower|up|down)\b)", re.IGNORECASE)
 UNMARKED_QUESTION = re.compile(
     r"^(?:(?:has|was|were|is|are|did|does) (?!\w+ing about |at |in |on |a |just |paid |charged )"
     r"|(?:the )?(?:total|average|biggest|largest|most expensive|number of|last time) )[^?.!]+$",
+    re.IGNORECASE,
+)
+PURPOSE = re.compile(
+    r"(?:(?:i|we)(?:['’]?m|['’]re| am| are)? )?(?:want|need|trying|looking|hoping|going) to [^?]*$",
     re.IGNORECASE,
 )
 CLAUSE_END = re.compile(
@@ -42,13 +49,13 @@ class Wording:
     @cached_property
     def request(self) -> str:
         """Without turns of phrase that would hide a cue, or pass for a request for advice."""
-        text = POLITE.sub("tell me", ADVERB.sub(r"\1", self.message))
+        text = re.sub("[A-Za-z]+", _in_full, EMPHASIS.sub("", self.message))
+        text = POLITE.sub("tell me", ADVERB.sub(r"\1", text))
         return IS_THAT_MORE.sub("was", text)
 
     @cached_property
     def clauses(self) -> list[str]:
         text = CUES.respelled(self.request, "mistyped")
-        text = re.sub(r"\b[a-z]{2,3}\b", lambda word: SHORTENED.get(word[0], word[0]), text)
         text = UNMARKED_QUESTION.sub(r"\g<0>?", text)
         return [" ".join(part.split()) for part in CLAUSE_END.split(text) if part.strip()]
 
@@ -60,6 +67,9 @@ class Wording:
         if is_bare and "dated" not in CUES.names_in(text, "mood"):
             # As in "July looks high. Why?"
             text = " ".join(c for c in self.clauses if _is_a_dated_remark(c) or not _is_aside(c))
+        lead = LEAD_IN.match(text)
+        if lead and not _may_matter(lead[0]) and CUES.found_in(text[lead.end() :], "verb", "ask"):
+            text = text[lead.end() :]
         preamble, _, rest = text.rpartition(". ")
         is_idle = "asks" not in CUES.names_in(preamble, "mood") and not re.search(r"\d", preamble)
         is_whole = CUES.names_in(rest, "category") and CUES.names_in(rest, "verb")
@@ -83,7 +93,11 @@ class Wording:
 
     @property
     def wants_advice(self) -> bool:
-        return "not_ours" in CUES.names_in(self.request, "mood")
+        """A purpose that leads up to the question asks for none."""
+        first, *others = self.clauses or [""]
+        is_led_up_to = PURPOSE.match(first) and others and CUES.found_in(self.text, "verb", "ask")
+        text = " ".join(others) if is_led_up_to and self.is_own else self.request
+        return "not_ours" in CUES.names_in(text, "mood")
 
     @property
     def is_terse(self) -> bool:
@@ -115,6 +129,18 @@ class Wording:
         return bool(self.cues or is_dated or CUES.names_in(self.text, "category"))
 
 
+def _in_full(word: re.Match[str]) -> str:
+    """A capital may be a name's, except on the first word."""
+    return INFORMAL.get(word[0] if word.start() else word[0].lower(), word[0])
+
+
+def _may_matter(words: str) -> bool:
+    """Whether they could hold a question's subject or period."""
+    is_named = re.search(r" [A-Z][A-Za-z]|\b(?:at|on|from|with) ", words)
+    is_listed = CUES.found_in(words, "verb", "category", "part")
+    return bool(is_named or is_listed or "dated" in CUES.names_in(words, "mood"))
+
+
 def _is_a_dated_remark(clause: str) -> bool:
     mood = CUES.names_in(clause, "mood")
     return "dated" in mood and "not_ours" not in mood
@@ -128,5 +154,6 @@ def _is_aside(clause: str) -> bool:
         return True
     has_cues = CUES.found_in(clause, "verb", "ask")
     if "asks" in mood:
-        return not (has_cues or mood & {"follows", "past"}) and count_words(clause) > TERSE_WORDS
+        is_tied = has_cues or mood & {"follows", "past", "dated"}
+        return not is_tied and count_words(clause) > TERSE_WORDS
     return "remark" in mood and not any(cue.name == "compare" for cue in has_cues)
