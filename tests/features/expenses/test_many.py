@@ -238,6 +238,15 @@ def test_a_breach_is_passed_on_and_its_reason_is_taken(say, policy, answer):
     assert column("reason") == ["", "the client chose it"]
 
 
+def test_mileage_is_not_taken_for_the_awaited_reason(say, policy):
+    ExpensePolicy.objects.update(on_breach="ask")
+    policy.rates.create(name="Car", unit="km", price="0.3", currency="EUR")
+    say("dinner 200 EUR yesterday")
+    say("I also drove 120 km to the airport yesterday")
+    assert column("reason") == ["", ""]
+    assert column("amount") == [200, 36]
+
+
 def test_a_claim_that_was_sent_back_says_why(say, file):
     claim = file()
     Claim.objects.update(status=Status.RETURNED)

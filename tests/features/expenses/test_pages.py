@@ -49,7 +49,8 @@ def test_only_what_was_shown_is_submitted(client, conversation, report):
     assert "256.00 CNY" in page.text
     answer = post(client, "save_claim", report.claims.first(), amount="2")
     saved = dict(re.findall(r'data-(seen|before)="(\w*)"', answer.text))
-    assert saved["before"] == page.context["seen"] != saved["seen"]
+    assert f'data-seen="{saved["before"]}"' in page.text
+    assert saved["before"] != saved["seen"]
     assert post(client, "submit_report", report, seen=saved["before"]).status_code == 409
     assert post(client, "submit_report", report).status_code == 409
     post(client, "submit_report", report, seen=saved["seen"])

@@ -102,11 +102,14 @@ class Plan:
             return False
         cues = CUES.found_in(text, "reason")
         subject = text[: cues[0].start] if cues else text
-        if amounts_paid(Words(subject)) or (words.is_terse and not cues and self._is_other(words)):
+        if amounts_paid(Words(subject)) or Item(Words(subject), {}).measure:
+            return False
+        if words.is_terse and not cues and self._is_other(words):
             return False
         named = reference_in(subject, waiting).drafts
         reason = text[cues[0].end :].strip(" :,.") if cues and not cues[0].start else text
         self._change({"reason": one_line(reason, Claim.PURPOSE_LENGTH)}, named or waiting)
+        self.remarks.append("I took that as your reason, which the approver will see.")
         return True
 
     def _is_other(self, words: Words) -> bool:
