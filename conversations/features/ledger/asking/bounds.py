@@ -22,7 +22,7 @@ BOUNDS = [
 
 def bounds_in(text: str) -> tuple[dict[str, Decimal], str]:
     """Of folded text. Also returns it, blank where they were. May raise `Unclear`."""
-    bounds = {}
+    bounds: dict[str, Decimal] = {}
     for pattern in BOUNDS:
         if match := pattern.search(text):
             bounds |= {name: parse_amount(figure) for name, figure in match.groupdict().items()}
