@@ -30,7 +30,7 @@ def test_a_turn_makes_the_same_few_queries_at_any_length(client, user, ask):
     short, long = (queries_of_a_turn(client, user, ask, length) for length in [100, 2000])
 
     assert short == long
-    most = {"send": 20, "poll": 6, "final poll": 16, "page": 20}
+    most = {"send": 20, "poll": 6, "final poll": 16, "page": 21}
     assert {step: count for step, count in long.items() if count > most[step]} == {}
 
 

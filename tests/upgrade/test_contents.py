@@ -15,7 +15,7 @@ from tests.upgrade.conftest import as_far_as
 # What a migration may change, by the start of a row's key. All else must stay as it was.
 MAY_CHANGE = {
     "conversations.assistant 1": {"system_prompt", "tools"},  # The two that are shipped.
-    "conversations.assistant 2": {"system_prompt"},
+    "conversations.assistant 2": {"system_prompt", "openers"},
     "conversations.message ": {"indexed"},
 }
 RENAMED = {

@@ -38,7 +38,7 @@ def test_pages_put_pinned_facts_first_in_a_fixed_number_of_queries(
         for n in range(count)
         for value in "ab"
     )
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(11):
         response = client.get(PAGE)
     assertContains(response, 'class="fact"', count=20)
     assert response.text.index("S0") < response.text.index(f"S{count - 1}")

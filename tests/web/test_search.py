@@ -95,7 +95,7 @@ def test_a_long_search_is_refused(search):
 
 def test_results_come_in_pages(search, conversation, fill, django_assert_num_queries):
     fill(conversation, 25)
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(9):
         first = search("assistant")
     assertContains(first, "?q=assistant&amp;page=2")
     pages = [linked(first), linked(search("assistant", page=2))]

@@ -22,9 +22,8 @@ def bill(total="24.00", shop="Corner Bistro"):
 
 
 @pytest.fixture(autouse=True)
-def in_this_process_and_without_ocr(monkeypatch):
+def in_this_process(monkeypatch):
     monkeypatch.setattr(receipts, "apart", lambda function, *given: scanning.read(*given))
-    monkeypatch.setattr(scanning, "find_spec", lambda name: None)
 
 
 @pytest.fixture
