@@ -38,7 +38,7 @@ class StepEntry(BaseModel):
     by: str
     at: datetime.datetime
     note: str
-    changes: dict[str, list[str]]
+    changes: dict[str, list[str]] = {}
 
 
 class ReceiptEntry(Entry):
