@@ -78,6 +78,8 @@ class Gate:
         request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
         try:
             return not (TokenAuth()(request) if self._is_api else get_user(request).is_active)
+        except errors.Refused as refusal:
+            raise BodyRefused(refusal.status, str(refusal)) from None
         except DatabaseError:
             return False  # The request goes on, to be told of the outage as any other is.
         finally:

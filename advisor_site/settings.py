@@ -69,6 +69,8 @@ ADVISOR_LEASE = setting("ADVISOR_LEASE", parse_duration, timedelta(seconds=20))
 ADVISOR_GRACE = setting("ADVISOR_GRACE", parse_duration, timedelta(seconds=10))
 ADVISOR_RETENTION: timedelta | None = setting("ADVISOR_RETENTION", parse_duration, None)
 ADVISOR_RATE_LIMIT = setting("ADVISOR_RATE_LIMIT", whole_number(0), 60)
+ADVISOR_DAILY_TOKENS = setting("ADVISOR_DAILY_TOKENS", whole_number(0), 0)
+ADVISOR_METRICS_TOKEN = setting("ADVISOR_METRICS_TOKEN", str, "")
 ADVISOR_URL_PREFIX = setting("ADVISOR_URL_PREFIX", path_prefix, "")
 ADVISOR_PUBLIC_URL = setting(
     "ADVISOR_PUBLIC_URL", lambda url: origin(url.rstrip("/").removesuffix(ADVISOR_URL_PREFIX)), ""
@@ -90,7 +92,11 @@ INSTALLED_APPS = [
     "conversations.features.calculators",
     "conversations.features.expenses",
     "conversations.features.ledger",
-    "conversations.features.documents",  # Last, as it takes the files that no other reader does.
+    "conversations.features.documents",  # The last reader: it takes the files that no other does.
+    "conversations.features.completions",
+    "conversations.features.mcp_server",
+    "conversations.features.sign_in",
+    "conversations.features.usage",
     "advisor_site",  # For its commands.
     "django.contrib.admin",
     "django.contrib.auth",

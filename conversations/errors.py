@@ -14,6 +14,14 @@ class Refused(Exception):
     headers: Mapping[str, str] = {}
 
 
+class Expired(Refused):
+    status = 401
+
+
+class Forbidden(Refused):
+    status = 403
+
+
 class Conflict(Refused):
     status = 409
 

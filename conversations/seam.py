@@ -23,9 +23,10 @@ if TYPE_CHECKING:
     from conversations.erasure.repeats import Repeat, Search
     from conversations.files.reader import Reader
     from conversations.finance.standing import Projection, Standing
+    from conversations.llm.messages import ChatRequest
     from conversations.memory.notes import Quotation
     from conversations.memory.policy import Query
-    from conversations.models import Conversation
+    from conversations.models import Conversation, Message
     from conversations.models.message import MessageQuerySet
     from conversations.replies.figures.sources import Source
     from conversations.tools.tool import Tool
@@ -50,6 +51,13 @@ class Feature:
     def prompt_note(self, conversation: Conversation, today: date) -> str:
         """What goes into every prompt of the conversation, whatever the window."""
         return ""
+
+    def admit(self, user_id: int) -> None:
+        """A reply is about to be queued for this user. Raise `Refused` to prevent it."""
+
+    def adjusted(self, reply: Message, request: ChatRequest) -> ChatRequest:
+        """What the model is asked for a reply. The messages must stay as they are."""
+        return request
 
     def recall(self, conversation: Conversation, query: Query) -> Iterable[Quotation]:
         """Its passages that bear on a question, best first. They share recall's budget."""

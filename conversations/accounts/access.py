@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.contrib.auth.forms import BaseUserCreationForm
@@ -10,9 +11,9 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from conversations.errors import Conflict, Refused, TooFast
+from conversations.errors import Conflict, Expired, Forbidden, Refused, TooFast
 from conversations.models import ApiToken, Invitation, RateCounter
-from conversations.models.accounts import digest_of
+from conversations.models.accounts import Scope, digest_of
 from conversations.text import one_line
 
 INVITATION_LIFETIME = timedelta(days=7)
@@ -29,16 +30,38 @@ def name_as_stored(typed: str) -> str:
     return names[0] if len(names) == 1 else typed
 
 
-def create_token(user: User, name: str) -> str:
+def create_token(
+    user: User, name: str, scopes: Iterable[str] = (Scope.ALL,), lifetime: timedelta | None = None
+) -> str:
+    chosen = set(scopes)
+    if not chosen or not chosen <= set(Scope):
+        raise Refused(f"Choose what the token may do: one or more of {', '.join(Scope)}.")
     secret = f"adv_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(
-        owner=user, name=one_line(name, 80) or "Unnamed", digest=digest_of(secret)
+        owner=user,
+        name=one_line(name, 80) or "Unnamed",
+        digest=digest_of(secret),
+        scopes=[scope for scope in Scope.values if scope in chosen],
+        expires_at=None if lifetime is None else timezone.now() + lifetime,
     )
     return secret
 
 
-def user_with_token(secret: str) -> User | None:
-    return User.objects.filter(api_tokens__digest=digest_of(secret), is_active=True).first()
+def user_with_token(
+    secret: str, scope: Scope = Scope.ALL, *, only_reading: bool = False
+) -> User | None:
+    """None if it is unknown. One that has expired, or lacks the scope, is refused."""
+    known = ApiToken.objects.filter(digest=digest_of(secret), owner__is_active=True)
+    if not (token := known.select_related("owner").first()):
+        return None
+    if token.has_expired:
+        raise Expired("This token has expired. Make a new one on the settings page.")
+    if not token.allows(scope, only_reading=only_reading):
+        raise Forbidden(
+            f"This needs a token with the scope `{scope}`, and this one has only "
+            f"`{'`, `'.join(token.scopes)}`. Make another on the settings page."
+        )
+    return token.owner
 
 
 def issue(invitation: Invitation) -> str:

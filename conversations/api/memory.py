@@ -11,8 +11,9 @@ from pydantic import Field
 from conversations.api.shapes import Request, Shape, answers, router_for
 from conversations.memory.stored import index
 from conversations.models import Profile
+from conversations.models.accounts import Scope
 
-router = router_for("memory")
+router = router_for("memory", Scope.MEMORY)
 
 
 class Source(Shape):

@@ -13,11 +13,12 @@ from ninja import Field, Header, Status
 from conversations.api.shapes import Problem, Request, Shape, answers, newest_page, router_for
 from conversations.llm.errors import Silent
 from conversations.models import Message
+from conversations.models.accounts import Scope
 from conversations.replies import figures, prompt_records
 from conversations.replies.figures.sources import by_kind
 from conversations.services import chat, ownership, waiting
 
-router = router_for("messages")
+router = router_for("messages", Scope.CHAT)
 
 # The worker's own verdict on a silent model should arrive before a waiting request gives up.
 EXTRA_WAIT_SECONDS = 10

@@ -11,9 +11,10 @@ from conversations.api.shapes import Request, Shape, answers, newest_page, route
 from conversations.erasure import purging
 from conversations.memory import AnyPolicy
 from conversations.models import Assistant, Conversation
+from conversations.models.accounts import Scope
 from conversations.services import conversations, ownership
 
-router = router_for("sessions")
+router = router_for("sessions", Scope.CHAT)
 
 
 class NewSession(BaseModel):

@@ -14,6 +14,7 @@ from pydantic.alias_generators import to_camel
 
 from conversations.accounts import access, time_zones
 from conversations.errors import Refused
+from conversations.models.accounts import Scope
 
 M = TypeVar("M", bound=Model)
 
@@ -27,8 +28,13 @@ class Request(HttpRequest):
 
 
 class TokenAuth(HttpBearer):
+    def __init__(self, scope: Scope = Scope.ALL) -> None:
+        super().__init__()
+        self.scope = scope
+
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        user = access.user_with_token(token.strip())
+        only_reading = request.method == "GET"
+        user = access.user_with_token(token.strip(), self.scope, only_reading=only_reading)
         if user and (zone := request.headers.get(time_zones.HEADER)):
             time_zones.choose(user, zone)
         return user
@@ -44,8 +50,8 @@ class Problem(Shape):
     detail: str
 
 
-def router_for(subject: str) -> Router:
-    return Router(tags=[subject], by_alias=True)
+def router_for(subject: str, scope: Scope = Scope.ALL) -> Router:
+    return Router(tags=[subject], by_alias=True, auth=TokenAuth(scope))
 
 
 def answers(shapes: dict[int, Any]) -> dict[Any, Any]:

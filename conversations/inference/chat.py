@@ -6,13 +6,17 @@ from conversations.inference.clients import chat_client
 from conversations.llm.client import Client
 from conversations.llm.errors import ModelMissing
 from conversations.llm.messages import ModelInfo
-from conversations.models import Assistant, ModelStatus
+from conversations.models import Assistant, Conversation, ModelStatus
 
 
 class ChatModel:
     def __init__(self, assistant: Assistant) -> None:
         self._wanted = assistant.wanted_model
         self._row = ModelStatus.objects.filter(name=self._wanted)
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "ChatModel":
+        return cls(conversation.assistant)
 
     @cached_property
     def status(self) -> ModelStatus:

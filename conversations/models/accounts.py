@@ -14,17 +14,42 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+class Scope(models.TextChoices):
+    ALL = "all", "Everything"
+    READ = "read", "Read everything"
+    CHAT = "chat", "Chat"
+    MEMORY = "memory", "Memory"
+
+
+def full_access() -> list[str]:
+    return [Scope.ALL.value]
+
+
 class ApiToken(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=80)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    scopes = models.JSONField(default=full_access)
     created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    @property
+    def scope_labels(self) -> list[str]:
+        return [Scope(scope).label for scope in self.scopes]
+
+    def allows(self, scope: Scope, *, only_reading: bool) -> bool:
+        enough = {Scope.ALL, scope, Scope.READ} if only_reading else {Scope.ALL, scope}
+        return not enough.isdisjoint(self.scopes)
 
 
 class Invitation(models.Model):

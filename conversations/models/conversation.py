@@ -52,7 +52,12 @@ class Conversation(models.Model):
     assistant = models.ForeignKey(Assistant, models.PROTECT, related_name="conversations")
     title = models.CharField(max_length=TITLE_LENGTH, blank=True)
     memory = models.JSONField()
+    model = models.CharField(
+        max_length=200, blank=True, help_text="The user's pick. Empty for the assistant's own."
+    )
     temporary = models.BooleanField(default=False)
+    pinned = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     last_active_at = models.DateTimeField(default=timezone.now, db_index=True)
     arriving_with = models.ForeignKey(

@@ -25,6 +25,7 @@ from conversations.replies import figures, lifecycle, prompt_records
 from conversations.replies.lifecycle import in_progress
 from conversations.replies.tool_use import ToolUse
 from conversations.replies.writer import ReplyWriter
+from conversations.seam import features
 from conversations.text import storable
 
 logger = logging.getLogger(__name__)
@@ -100,7 +101,7 @@ class Generation:
             self.writer.pause(0.2)
 
     def _wait_for_model(self) -> ChatModel:
-        while (model := ChatModel(self.assistant)).status.is_preparing:
+        while (model := ChatModel.of(self.conversation)).status.is_preparing:
             self.writer.pause(0.5)
         return model
 
@@ -199,7 +200,7 @@ class Generation:
 
     def _request(self, prompt: Prompt, budget: Budget) -> ChatRequest:
         think = self.assistant.thinking and self.info.can_think
-        return ChatRequest(
+        request = ChatRequest(
             model=self.model.name,
             messages=prompt.messages(),
             context_tokens=budget.context,
@@ -209,6 +210,9 @@ class Generation:
             think=think,
             tools=prompt.tools,
         )
+        for feature in features():
+            request = feature.adjusted(self.reply, request)
+        return request
 
     def _stream(self, request: ChatRequest) -> Done:
         self.calls = []

@@ -21,6 +21,7 @@ from conversations.models import Assistant, Conversation, Message, RateCounter
 from conversations.models.accounts import digest_of
 from conversations.models.message import turn_of
 from conversations.replies import lifecycle
+from conversations.seam import features
 from conversations.services import conversations
 from conversations.text import one_line, storable
 from conversations.waking import wake
@@ -144,6 +145,8 @@ def open_with(
 
 def count_message(user_id: int) -> None:
     """Call it in the transaction that queues the reply, so that a refusal costs nothing."""
+    for feature in features():
+        feature.admit(user_id)
     limit = settings.ADVISOR_RATE_LIMIT
     if not limit:
         return

@@ -20,7 +20,7 @@ from conversations.models.import_job import State
 from conversations.services.files import attachment
 from conversations.transfer import exporting, importing
 from conversations.transfer.exporting import as_markdown
-from conversations.transfer.format import BadFile, parse
+from conversations.transfer.parsing import BadFile, parse
 from conversations.waking import wake
 
 MAX_MEGABYTES = 50

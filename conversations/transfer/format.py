@@ -3,12 +3,11 @@
 A field that is named after a column travels both ways without further code.
 """
 
-import json
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 from uuid import UUID
 
-from pydantic import Field, ValidationError, create_model
+from pydantic import Field, create_model
 
 from conversations import seam
 from conversations.memory import AnyPolicy
@@ -31,11 +30,6 @@ CARDS = seam.cards()
 
 def adding(fields: dict[str, Any]) -> Callable[[type[E]], type[E]]:
     return lambda entry: create_model(entry.__name__, __base__=entry, **fields)
-
-
-class BadFile(ValueError):
-    def __init__(self, place: str, fault: str) -> None:
-        super().__init__(f"{place}: {fault}. Nothing was imported.")
 
 
 class FactEntry(Entry):
@@ -88,7 +82,10 @@ class ConversationEntry(Entry):
     title: Annotated[Text, shortened_to(Conversation.TITLE_LENGTH)] = ""
     assistant: Slug = Assistant.DEFAULT_SLUG
     memory: AnyPolicy | None = None
+    model: Annotated[str, Field(max_length=200), STORABLE] = ""
     temporary: bool = False
+    pinned: bool = False
+    archived: bool = False
     created_at: Moment | None = None
     last_active_at: Moment | None = None
     messages: tuple[MessageEntry, ...] = Field(fail_fast=True)
@@ -117,22 +114,3 @@ class Archive(Entry):
     conversations: tuple[ConversationEntry, ...] = Field(fail_fast=True)
     facts: tuple[FactEntry, ...] = Field((), fail_fast=True)
     """Those that no message is the source of."""
-
-
-def parse(data: bytes) -> Archive:
-    try:
-        return Archive.model_validate(json.loads(data))
-    except json.JSONDecodeError as error:
-        place = f"Line {error.lineno}, column {error.colno}"
-        raise BadFile(place, f"This is not valid JSON ({error.msg})") from None
-    except UnicodeDecodeError as error:
-        raise BadFile(f"Byte {error.start}", "This is not UTF-8. Save the file as UTF-8") from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        path = "".join(f"[{at}]" if isinstance(at, int) else f".{at[:50]}" for at in fault["loc"])
-        cause = fault["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
-        raise BadFile(path.lstrip(".") or "The file", cause[:200]) from None
-    except RecursionError:
-        raise BadFile("The file", "It is nested too deeply to be an export") from None
-    except ValueError:
-        raise BadFile("The file", "It holds a number with thousands of digits") from None

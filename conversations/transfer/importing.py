@@ -24,7 +24,8 @@ from conversations.holding import Hold, Overtaken
 from conversations.models import Conversation, ImportJob, Upload
 from conversations.models.conversation import ConversationQuerySet
 from conversations.models.import_job import State
-from conversations.transfer.format import Archive, BadFile, parse
+from conversations.transfer.format import Archive
+from conversations.transfer.parsing import BadFile, parse
 from conversations.transfer.planning import Arrival, Plan
 from conversations.transfer.storing import publish, stage
 

@@ -158,7 +158,10 @@ class Plan:
             assistant=assistant,
             title=entry.title or one_line(opening, Conversation.AUTOMATIC_TITLE_LENGTH),
             memory=policy.to_json(),
+            model=entry.model,
             temporary=entry.temporary,
+            pinned=entry.pinned,
+            archived=entry.archived,
             created_at=created_at,
             last_active_at=entry.last_active_at or max(dates, default=created_at),
         )

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from conversations.accounts import access, time_zones
 from conversations.accounts.forms import AddressForm, ChangePasswordForm
+from conversations.accounts.token_form import TokenForm
 from conversations.erasure import purging
 from conversations.models import Profile
 from conversations.models.accounts import digest_of
@@ -28,6 +29,7 @@ def show(request: UserRequest, new_token: str = "") -> HttpResponse:
     context = {
         "tokens": request.user.api_tokens.all(),
         "new_token": new_token,
+        "token_form": TokenForm(),
         "request_key": uuid4(),
         "sends_mail": settings.ADVISOR_SENDS_MAIL,
         "zone": Profile.of(request.user.pk).time_zone,
@@ -46,13 +48,17 @@ def choose_time_zone(request: UserRequest) -> HttpResponse:
 @require_POST
 def create_token(request: UserRequest) -> HttpResponse:
     """Shown without a redirect, which would need the secret to be kept. So a reload posts again."""
+    form = TokenForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "No token was made. Choose its rights and expiry from the lists.")
+        return redirect("settings")
     if key := request.POST.get("request_key"):
         used = f"made_token:{digest_of(key)}"
         if used in request.session:
             messages.info(request, ALREADY_MADE)
             return redirect("settings")
         request.session[used] = True
-    return show(request, access.create_token(request.user, request.POST.get("name", "")))
+    return show(request, access.create_token(request.user, **form.cleaned_data))
 
 
 @require_POST
