@@ -1,6 +1,7 @@
 """Taking turns within the rate limit: open, send, stop, retry, edit, preview and warm."""
 
 from datetime import timedelta
+from typing import Any
 
 from celery import Task
 from django.conf import settings
@@ -135,10 +136,12 @@ def _ask(conversation: Conversation, turn: int, text: str, key: str = "") -> Mes
 
 @transaction.atomic
 def open_with(
-    user: User, text: str, request_key: str, assistant_slug: str, *, temporary: bool
+    user: User, text: str, request_key: str, assistant_slug: str, *, temporary: bool, **choices: Any
 ) -> Conversation:
-    """A refused message leaves no conversation behind."""
-    conversation = conversations.start_once(user, request_key, assistant_slug, temporary=temporary)
+    """`choices` are the `policy` and the `model`. A refused message leaves no conversation."""
+    conversation = conversations.start_once(
+        user, request_key, assistant_slug, temporary=temporary, **choices
+    )
     send(conversation, text, request_key)
     return conversation
 

@@ -15,6 +15,7 @@ from conversations.inference.chat import ChatModel
 from conversations.memory.stored import prompts
 from conversations.models import Assistant, Message
 from conversations.services import chat, ownership, transcript, waiting
+from conversations.web import policy
 from conversations.web.requests import UserRequest, number
 
 HOLD_SECONDS = 10.0
@@ -34,6 +35,7 @@ def start(request: UserRequest) -> HttpResponse:
         _request_key(request),
         request.POST.get("assistant", Assistant.DEFAULT_SLUG),
         temporary="temporary" in request.POST,
+        **policy.first_choices(request),
     )
     return redirect(conversation)
 
@@ -70,6 +72,12 @@ def edit(request: UserRequest, message_id: int) -> HttpResponse:
     if request.method == "GET":
         return render(request, "chat/edit.html", {"question": question})
     return _changes(request, chat.edit(question, request.POST.get("text", "")))
+
+
+@require_POST
+def show_version(request: UserRequest, message_id: int) -> HttpResponse:
+    message = ownership.message(request.user, message_id)
+    return redirect(message.conversation)
 
 
 @require_http_methods(["GET", "POST"])
