@@ -39,12 +39,18 @@ def start(
 
 
 def start_once(
-    user: User, request_key: str, assistant_slug: str, *, temporary: bool
+    user: User,
+    request_key: str,
+    assistant_slug: str,
+    *,
+    temporary: bool,
+    policy: Policy | None = None,
+    model: str = "",
 ) -> Conversation:
     """A repeated key makes no second conversation."""
     pk = uuid5(NAMESPACE_OID, f"{user.pk}:{digest_of(request_key)}") if request_key else uuid4()
     with suppress(IntegrityError), transaction.atomic():
-        start(user, assistant_slug, temporary=temporary, id=pk)
+        start(user, assistant_slug, policy, temporary=temporary, model=model, id=pk)
     return ownership.conversation(user, pk)
 
 

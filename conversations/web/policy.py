@@ -51,6 +51,22 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     )
 
 
+def _posted(data: QueryDict) -> Policy:
+    kind = POLICIES.get(data.get("policy", ""))
+    if kind is None:
+        raise Refused("Choose one of the kinds of memory in the list.")
+    return OptionsForm(kind.model_validate({}), data).chosen()
+
+
+def first_choices(request: UserRequest) -> dict[str, Any]:
+    """What was chosen before the first message, as arguments for `start_once`."""
+    data = request.POST
+    return {
+        "policy": _posted(data) if data.get("policy") else None,
+        "model": data.get("model", ""),
+    }
+
+
 @require_http_methods(["GET", "POST"])
 def choose(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
@@ -60,9 +76,6 @@ def choose(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     if request.method == "GET":
         context["forms"] = [OptionsForm(policy) for policy in policies.values()]
         return render(request, "chat/policy.html", context)
-    policy = policies.get(request.POST.get("policy", ""))
-    if policy is None:
-        raise Refused("Choose one of the kinds of memory in the list.")
-    conversations.set_policy(conversation, OptionsForm(policy, request.POST).chosen())
+    conversations.set_policy(conversation, _posted(request.POST))
     context["window_start"] = prompts.window_start(conversation)
     return render(request, "chat/window_start.html", context)
