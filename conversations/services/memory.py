@@ -1,14 +1,17 @@
 """A user's say in what is remembered: changing facts, forgetting, and deleting."""
 
+from datetime import timedelta
+
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from conversations import locks
-from conversations.errors import Refused
+from conversations.errors import Refused, TooFast
 from conversations.memory.reading.filing import numbered
 from conversations.memory.reading.subjects import filed_under
 from conversations.memory.stored import facts
-from conversations.models import Assistant, Fact, Profile
+from conversations.models import Assistant, Fact, Profile, RateCounter
 from conversations.text import storable
 
 
@@ -47,6 +50,15 @@ def pin_fact(fact: Fact, pinned: bool) -> None:
 def set_remembers(user: User, on: bool) -> None:
     locks.on_user(user.pk)
     Profile.objects.update_or_create(user=user, defaults={"remembers": on, "switched": True})
+
+
+def count_request(user: User) -> None:
+    """For the doors that a script can use. They have a count apart from messages."""
+    limit = settings.ADVISOR_RATE_LIMIT
+    if limit and (wait := RateCounter.spend(user.pk, "memory", limit, timedelta(minutes=1))):
+        raise TooFast(
+            f"Memory takes {limit:,} requests a minute. Try again in {wait} seconds.", wait
+        )
 
 
 def _acceptable(name: str, text: str, limit: int) -> str:

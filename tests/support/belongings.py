@@ -10,7 +10,7 @@ from conversations.features.documents.models import Document
 from conversations.features.expenses import claims
 from conversations.features.ledger.asking.models import LedgerAnswer
 from conversations.models import StoredFile
-from conversations.services import files
+from conversations.services import files, memory
 from tests.features.expenses.conftest import attach
 from tests.features.ledger.conftest import store
 
@@ -30,6 +30,7 @@ def ids_beside(conversation):
         "session": conversation,
         "message": conversation.messages.last(),
         "calculation": calculations.add(conversation, LoanPayment(amount=9, apr=1, years=1)),
+        "fact": memory.add_fact(user, conversation.assistant, "rent", "Private"),
         "claim": claim,
         "report": claim.report,
         "receipt": attach(claim),
