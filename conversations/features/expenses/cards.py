@@ -29,17 +29,18 @@ class Card:
         return self.claim.is_foreign or is_given or bool(self.review.objections.keys() & CONVERSION)
 
 
-def card_of(claim: Claim, rates: list[ExpenseRate]) -> Card:
+def card_of(claim: Claim, rates: list[ExpenseRate], review: Review | None = None) -> Card:
     on_card = entries.on_card(claim)
     shown = entries.filled(claim, on_card)
     unclear = {name: on_card[name].text for name in entries.problems(on_card)}
     form = ClaimForm(initial=shown.as_card() | unclear, auto_id=f"claim-{claim.pk}-%s")
     form.offer(rates)
-    return Card(shown, form, reports.review_of(claim))
+    return Card(shown, form, review or reports.review_of(claim))
 
 
-def of_claim(claim: Claim) -> dict[str, Any]:
-    return {"claim": claim, "card": card_of(claim, list(ExpenseRate.objects.all())), "alone": True}
+def of_claim(claim: Claim, review: Review | None = None) -> dict[str, Any]:
+    card = card_of(claim, list(ExpenseRate.objects.all()), review)
+    return {"claim": claim, "card": card, "alone": True}
 
 
 def of_report(report: Report) -> dict[str, Any]:

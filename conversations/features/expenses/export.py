@@ -56,19 +56,19 @@ class ClaimEntry(Entry):
     date: str
     purpose: str
     steps: list[StepEntry]
-    revision: int
+    revision: int = 0
     report_id: int | None = None
-    report_title: str
-    merchant: str
-    rate: str
-    quantity: str
-    unit_price: str
-    exchange_rate: str
-    charged: str
-    home_currency: str
-    reason: str
-    breaches: list[str]
-    receipts: list[ReceiptEntry]
+    report_title: str = ""
+    merchant: str = ""
+    rate: str = ""
+    quantity: str = ""
+    unit_price: str = ""
+    exchange_rate: str = ""
+    charged: str = ""
+    home_currency: str = ""
+    reason: str = ""
+    breaches: list[str] = []
+    receipts: list[ReceiptEntry] = []
 
     @classmethod
     def of_claim(cls, claim: Claim) -> Self:
