@@ -13,6 +13,10 @@ def default_policy() -> str:
     return DEFAULT_POLICY
 
 
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
 class Assistant(models.Model):
     DEFAULT_SLUG = "finance"
 
@@ -25,6 +29,10 @@ class Assistant(models.Model):
         max_length=200,
         blank=True,
         help_text="An Ollama name or hf:OWNER/NAME. Leave empty to use ADVISOR_MODEL.",
+    )
+    other_models = models.TextField(
+        blank=True,
+        help_text="Models that users may pick instead, one a line. Each is downloaded.",
     )
     temperature = models.FloatField(
         default=0.7, validators=[MinValueValidator(0), MaxValueValidator(2)]
@@ -46,5 +54,14 @@ class Assistant(models.Model):
         return self.model or settings.ADVISOR_MODEL
 
     @property
+    def allowed_models(self) -> list[str]:
+        """Its own first."""
+        return list(dict.fromkeys([self.wanted_model, *_lines(self.other_models)]))
+
+    def model_for(self, picked: str) -> str:
+        """A pick counts only while it is allowed."""
+        return picked if picked in self.allowed_models else self.wanted_model
+
+    @property
     def opener_list(self) -> list[str]:
-        return [line.strip() for line in self.openers.splitlines() if line.strip()]
+        return _lines(self.openers)

@@ -24,12 +24,15 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
             idle |= Q(last_active_at__lt=now - retention)
         return self.filter(idle).exclude(pk__in=Message.objects.unfinished().values("conversation"))
 
-    def touch(self) -> bool:
+    def touch(self, **changes: object) -> bool:
         """Keep them from expiring, and lock them, which puts simultaneous requests in order."""
-        return bool(self.update(last_active_at=timezone.now()))
+        return bool(self.update(last_active_at=timezone.now(), **changes))
 
     def owned_by(self, user: User) -> Self:
         return self.filter(owner=user)
+
+    def in_sidebar(self) -> Self:
+        return self.filter(archived=False).order_by("-pinned", "-last_active_at", "-id")
 
 
 class Arrived(models.Manager["Conversation"]):
@@ -78,6 +81,11 @@ class Conversation(models.Model):
         indexes = [
             models.Index(fields=["owner", "-last_active_at"], name="conversation_list"),
             models.Index(
+                fields=["owner", "-pinned", "-last_active_at"],
+                condition=Q(archived=False),
+                name="sidebar",
+            ),
+            models.Index(
                 fields=["arriving_with"], condition=Q(arriving_with__isnull=False), name="arriving"
             ),
         ]
@@ -92,6 +100,10 @@ class Conversation(models.Model):
 
     def uses_long_term_memory(self) -> bool:
         return not self.temporary and Profile.of(self.owner_id).remembers
+
+    @property
+    def wanted_model(self) -> str:
+        return self.assistant.model_for(self.model)
 
     @property
     def policy(self) -> Policy:
