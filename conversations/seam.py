@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from conversations.models import Conversation, Message
     from conversations.models.message import MessageQuerySet
     from conversations.replies.figures.sources import Source
+    from conversations.replies.spending import Cost
     from conversations.tools.tool import Tool
     from conversations.transfer.entries import CardEntry, CardText
 
@@ -54,6 +55,19 @@ class Feature:
 
     def admit(self, user_id: int) -> None:
         """A reply is about to be queued for this user. Raise `Refused` to prevent it."""
+
+    def may_begin(self, user_id: int) -> bool:
+        """One of this user's replies is next. False leaves it queued; `Refused` fails it.
+
+        All workers wait for the answer, so it must be quick.
+        """
+        return True
+
+    def spent(self, cost: Cost) -> None:
+        """A call to the model for a reply has ended. The reply or its user may be gone."""
+
+    def ended(self, status: str, error_code: str) -> None:
+        """A reply has been stored as done, stopped or failed."""
 
     def adjusted(self, reply: Message, request: ChatRequest) -> ChatRequest:
         """What the model is asked for a reply. The messages must stay as they are."""

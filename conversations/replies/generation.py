@@ -23,6 +23,7 @@ from conversations.memory.stored.prompts import budget_for, offered, situation_f
 from conversations.models import CachedPrompt, Message, PromptRecord
 from conversations.replies import figures, lifecycle, prompt_records
 from conversations.replies.lifecycle import in_progress
+from conversations.replies.spending import Meter
 from conversations.replies.tool_use import ToolUse
 from conversations.replies.writer import ReplyWriter
 from conversations.seam import features
@@ -216,12 +217,15 @@ class Generation:
 
     def _stream(self, request: ChatRequest) -> Done:
         self.calls = []
-        with closing(in_batches(self.model.client.chat(request), BATCH_SECONDS)) as batches:
+        batches = in_batches(self.model.client.chat(request), BATCH_SECONDS)
+        with Meter(self.record) as meter, closing(batches):
             for batch in batches:
+                meter.add(batch)
                 self.writer.add(batch)
                 self.calls += [event for event in batch if isinstance(event, Call)]
                 if self.first_token_after is None and (self.writer.has_begun or self.calls):
                     self.first_token_after = timezone.now() - self.began_at
+                    meter.first_token_after = self.first_token_after
                     prompt_records.note(self.record, first_token_after=self.first_token_after)
                 if batch and isinstance(batch[-1], Done):
                     self._note_cached(request)

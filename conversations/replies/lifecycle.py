@@ -17,15 +17,20 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from conversations.errors import Refused
 from conversations.inference import slots
 from conversations.memory.stored import share
 from conversations.models import Lease, Message
 from conversations.models.message import MessageQuerySet
+from conversations.replies import spending
+from conversations.seam import features
 
 Status = Message.Status
 
 LEASE: timedelta = settings.ADVISOR_LEASE
 INTERRUPTED = "The reply was interrupted because its worker stopped. Retry for a whole one."
+REFUSED = "refused"
+"""The error code of a reply that a feature did not let begin."""
 
 
 class LeaseLost(Exception):
@@ -69,17 +74,29 @@ def free_calls() -> int:
     return max(slots.calls() - taken - share.is_taken(), 0)
 
 
-@transaction.atomic
 def take_next() -> Message | None:
+    passed_over: set[int] = set()
+    while True:
+        with transaction.atomic():
+            if (reply := _first_in_line(passed_over)) is None:
+                return None
+            queued = Message.objects.filter(pk=reply.pk, status=Status.QUEUED)
+            try:
+                if not all(each.may_begin(reply.conversation.owner_id) for each in features()):
+                    passed_over.add(reply.conversation.owner_id)
+                elif _change(queued, status=Status.STREAMING, heartbeat_at=timezone.now()):
+                    return reply
+            except Refused as refusal:
+                _end(queued, Status.FAILED, error_code=REFUSED, error=str(refusal))
+
+
+def _first_in_line(passed_over: set[int]) -> Message | None:
     # One worker at a time, or two could each count the same model call as free.
     Lease.objects.select_for_update().get_or_create(name="claim")  # As older workers name it.
     if not free_calls():
         return None
-    reply = ready().select_related("conversation__assistant").first()
-    if reply is None:
-        return None
-    queued = Message.objects.filter(pk=reply.pk, status=Status.QUEUED)
-    return reply if _change(queued, status=Status.STREAMING, heartbeat_at=timezone.now()) else None
+    others = ready().exclude(conversation__owner__in=passed_over)
+    return others.select_related("conversation__assistant").first()
 
 
 def write(reply: Message, **fields: Any) -> None:
@@ -109,16 +126,18 @@ def write_texts(texts: dict[int, tuple[str, str]]) -> set[int]:
 
 def finish(reply: Message, *, cut_short: bool) -> None:
     write(reply, status=Status.DONE, cut_short=cut_short)
+    _announce(reply, Status.DONE)
 
 
 @transaction.atomic
 def fail(reply: Message, code: str, error: str) -> None:
     write(reply, status=Status.FAILED, error_code=code, error=error)
     _fall_back(reply)
+    _announce(reply, Status.FAILED, code)
 
 
 def stop(replies: MessageQuerySet) -> None:
-    _end(replies.unfinished(), status=Status.STOPPED)
+    _end(replies.unfinished(), Status.STOPPED)
 
 
 def fail_abandoned() -> int:
@@ -126,15 +145,31 @@ def fail_abandoned() -> int:
     abandoned = Message.objects.filter(
         status=Status.STREAMING, heartbeat_at__lt=timezone.now() - LEASE
     )
-    return _end(abandoned, status=Status.FAILED, error_code="interrupted", error=INTERRUPTED)
+    return _end(abandoned, Status.FAILED, error_code=spending.INTERRUPTED, error=INTERRUPTED)
 
 
 @transaction.atomic
-def _end(replies: MessageQuerySet, **fields: Any) -> int:
-    ended = [reply for reply in replies.all() if _change(replies.filter(pk=reply.pk), **fields)]
+def _end(replies: MessageQuerySet, status: str, **fields: str) -> int:
+    ended = [
+        reply
+        for reply in replies.all()
+        if _change(replies.filter(pk=reply.pk), status=status, **fields)
+    ]
     for reply in ended:
         _fall_back(reply)
+        _announce(reply, status, fields.get("error_code", ""))
     return len(ended)
+
+
+def _announce(reply: Message, status: str, error_code: str = "") -> None:
+    def tell() -> None:
+        if error_code == spending.INTERRUPTED:
+            spending.count_interrupted(reply.pk)
+        for feature in features():
+            feature.ended(status, error_code)
+
+    # Afterwards, so that a count which all replies share is never locked along with a reply.
+    transaction.on_commit(tell, robust=True)
 
 
 def _fall_back(reply: Message) -> None:
@@ -192,7 +227,7 @@ class RepliesInProgress:
             replies = self.replies.copy()
         for reply in replies:
             with suppress(LeaseLost):
-                fail(reply, "interrupted", INTERRUPTED)
+                fail(reply, spending.INTERRUPTED, INTERRUPTED)
 
     def _take(self) -> Message | None:
         share_connection()  # Whoever has the lock may be waiting for one.
