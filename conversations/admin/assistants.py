@@ -1,15 +1,18 @@
+import re
+
 from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 
-from conversations.inference.chat import ChatModel
 from conversations.memory import Prompt
 from conversations.memory.stored.prompts import budget_for
-from conversations.models import Assistant
+from conversations.models import Assistant, ModelStatus
 from conversations.tools.registry import TOOLS
 from conversations.tools.tool import spec_of
 
 MOST_OF_PROMPT = 0.9
+NAME_LENGTH = 200
 
 
 class AssistantForm(forms.ModelForm):
@@ -20,11 +23,24 @@ class AssistantForm(forms.ModelForm):
         help_text="Keep them few: each is described in every prompt.",
     )
 
+    def clean_other_models(self) -> str:
+        text: str = self.cleaned_data["other_models"]
+        for name in filter(None, map(str.strip, text.splitlines())):
+            if len(name) > NAME_LENGTH or re.search(r"[\s,]", name):
+                raise forms.ValidationError(
+                    f"{name[:50]!r} is not a model's name. Write one a line, "
+                    f"of at most {NAME_LENGTH} characters."
+                )
+            if name == settings.ADVISOR_EMBED_MODEL:
+                raise forms.ValidationError(f"{name} is the embedding model, and cannot chat.")
+        return text
+
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data
-        model = ChatModel(Assistant(model=data.get("model", "")))
-        budget = budget_for(model.status.context_tokens)
+        draft = Assistant(model=data.get("model", ""), other_models=data.get("other_models", ""))
+        contexts = [ModelStatus.of(name).context_tokens for name in draft.allowed_models]
+        budget = budget_for(min(filter(None, contexts), default=None))
         tools = tuple(spec_of(TOOLS[name]) for name in data.get("tools", []))
         prompt = Prompt(data.get("system_prompt", ""), "", tools=tools)
         taken, limit = sum(prompt.tokens(budget).values()), int(budget.for_prompt * MOST_OF_PROMPT)

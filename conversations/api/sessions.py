@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from ninja import Status
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -16,6 +17,8 @@ from conversations.services import conversations, ownership
 
 router = router_for("sessions", Scope.CHAT)
 
+PICK = "One of the models that the assistant allows. Empty for its own."
+
 
 class NewSession(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -23,6 +26,7 @@ class NewSession(BaseModel):
     assistant: str = Assistant.DEFAULT_SLUG
     memory: AnyPolicy | None = None
     temporary: bool = False
+    model: str = Field("", description=PICK)
 
 
 class SessionChange(BaseModel):
@@ -30,6 +34,9 @@ class SessionChange(BaseModel):
 
     title: str | None = None
     memory: AnyPolicy | None = None
+    model: str | None = Field(None, description=PICK)
+    pinned: bool | None = None
+    archived: bool | None = None
 
 
 class Session(Shape):
@@ -37,7 +44,10 @@ class Session(Shape):
     title: str
     assistant: str = Field(validation_alias="assistant.slug")
     memory: dict[str, Any]
+    model: str = Field(validation_alias="wanted_model")
     temporary: bool
+    pinned: bool
+    archived: bool
     created_at: datetime
     last_active_at: datetime
 
@@ -54,15 +64,24 @@ class StartedSession(Shape):
 @router.post("/sessions", response=answers({201: StartedSession}))
 def start_session(request: Request, body: NewSession = NewSession()) -> Status:  # noqa: B008
     conversation = conversations.start(
-        request.auth, body.assistant, body.memory, temporary=body.temporary
+        request.auth, body.assistant, body.memory, temporary=body.temporary, model=body.model
     )
     return Status(201, {"session_id": conversation.id})
 
 
 @router.get("/sessions", response=answers({200: SessionPage}))
-def list_sessions(request: Request, cursor: str | None = None) -> dict[str, Any]:
-    """The most recently active first."""
+def list_sessions(
+    request: Request,
+    cursor: str | None = None,
+    pinned: bool | None = None,
+    archived: bool | None = None,
+) -> dict[str, Any]:
+    """The most recently active first. All of them, unless `pinned` or `archived` is given."""
     owned = Conversation.objects.owned_by(request.auth).select_related("assistant")
+    if pinned is not None:
+        owned = owned.filter(pinned=pinned)
+    if archived is not None:
+        owned = owned.filter(archived=archived)
     page, following = newest_page(owned, "last_active_at", cursor)
     return {"sessions": page, "next": following}
 
@@ -75,10 +94,17 @@ def get_session(request: Request, session_id: UUID) -> Conversation:
 @router.patch("/sessions/{session_id}", response=answers({200: Session}))
 def change_session(request: Request, session_id: UUID, body: SessionChange) -> Conversation:
     conversation = ownership.conversation(request.auth, session_id)
-    if body.title is not None:
-        conversations.rename(conversation, body.title)
-    if body.memory is not None:
-        conversations.set_policy(conversation, body.memory)
+    with transaction.atomic():
+        if body.title is not None:
+            conversations.rename(conversation, body.title)
+        if body.memory is not None:
+            conversations.set_policy(conversation, body.memory)
+        if body.model is not None:
+            conversations.set_model(conversation, body.model)
+        if body.pinned is not None:
+            conversations.set_pinned(conversation, body.pinned)
+        if body.archived is not None:
+            conversations.set_archived(conversation, body.archived)
     return conversation
 
 

@@ -10,13 +10,13 @@ from conversations.models import Assistant, Conversation, ModelStatus
 
 
 class ChatModel:
-    def __init__(self, assistant: Assistant) -> None:
-        self._wanted = assistant.wanted_model
+    def __init__(self, assistant: Assistant, picked: str = "") -> None:
+        self._wanted = assistant.model_for(picked)
         self._row = ModelStatus.objects.filter(name=self._wanted)
 
     @classmethod
     def of(cls, conversation: Conversation) -> "ChatModel":
-        return cls(conversation.assistant)
+        return cls(conversation.assistant, conversation.model)
 
     @cached_property
     def status(self) -> ModelStatus:

@@ -35,7 +35,7 @@ LONGEST_RETRY_SECONDS = 6 * 3600
 
 def wanted_models() -> dict[str, str]:
     """Each model in use, with the starter that may stand in for it, if any."""
-    wanted = {assistant.wanted_model: "" for assistant in Assistant.objects.all()}
+    wanted = {name: "" for each in Assistant.objects.all() for name in each.allowed_models}
     stand_in = settings.ADVISOR_STAND_IN or stand_ins.SMALL
     wanted[settings.ADVISOR_MODEL] = "" if settings.ADVISOR_MODEL_IS_CHOSEN else stand_in
     if embedder := settings.ADVISOR_EMBED_MODEL:

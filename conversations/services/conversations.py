@@ -23,18 +23,32 @@ def assistant_named(slug: str) -> Assistant:
         raise Refused(f"There is no assistant {slug[:50]!r}. Choose one of: {known}.") from None
 
 
+def checked_pick(assistant: Assistant, model: str) -> str:
+    """Empty for the assistant's own, so that a conversation follows when an admin changes that."""
+    if model and model not in assistant.allowed_models:
+        known = ", ".join(assistant.allowed_models)
+        raise Refused(f"{assistant.name} has no model {model[:50]!r}. Choose one of: {known}.")
+    return "" if model == assistant.wanted_model else model
+
+
 def start(
     user: User,
     assistant_slug: str = Assistant.DEFAULT_SLUG,
     policy: Policy | None = None,
     *,
     temporary: bool = False,
+    model: str = "",
     **fields: object,
 ) -> Conversation:
     assistant = assistant_named(assistant_slug)
     policy = policy or POLICIES[assistant.default_memory].model_validate({})
     return Conversation.objects.create(
-        owner=user, assistant=assistant, memory=policy.to_json(), temporary=temporary, **fields
+        owner=user,
+        assistant=assistant,
+        memory=policy.to_json(),
+        model=checked_pick(assistant, model),
+        temporary=temporary,
+        **fields,
     )
 
 
@@ -55,8 +69,8 @@ def start_once(
 
 
 def hold(conversation: Conversation) -> None:
-    """For the rest of the transaction."""
-    if not Conversation.objects.filter(pk=conversation.pk).touch():
+    """For the rest of the transaction. One that is in use again leaves the archive."""
+    if not Conversation.objects.filter(pk=conversation.pk).touch(archived=False):
         raise Http404
 
 
@@ -70,3 +84,18 @@ def rename(conversation: Conversation, title: str) -> None:
 def set_policy(conversation: Conversation, policy: Policy) -> None:
     conversation.memory = policy.to_json()
     Conversation.objects.filter(pk=conversation.pk).update(memory=conversation.memory)
+
+
+def set_model(conversation: Conversation, model: str) -> None:
+    conversation.model = checked_pick(conversation.assistant, model)
+    Conversation.objects.filter(pk=conversation.pk).update(model=conversation.model)
+
+
+def set_pinned(conversation: Conversation, pinned: bool) -> None:
+    conversation.pinned = pinned
+    Conversation.objects.filter(pk=conversation.pk).update(pinned=pinned)
+
+
+def set_archived(conversation: Conversation, archived: bool) -> None:
+    conversation.archived = archived
+    Conversation.objects.filter(pk=conversation.pk).update(archived=archived)

@@ -4,8 +4,10 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
 
 from conversations.models import Conversation
 from conversations.seam import features
@@ -16,7 +18,7 @@ register = template.Library()
 
 @register.inclusion_tag("chat/list.html", takes_context=True)
 def conversation_list(context: template.Context) -> dict[str, Any]:
-    owned = Conversation.objects.owned_by(context["request"].user)
+    owned = Conversation.objects.owned_by(context["request"].user).in_sidebar()
     return {**first_page(owned), "open": context.get("conversation")}
 
 
@@ -32,6 +34,18 @@ def slot(context: template.Context, name: str) -> SafeString:
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
+@register.filter
+def short_model(name: str) -> str:
+    """Without where it is from."""
+    return name.rpartition("/")[2]
+
+
+@register.filter
+def span(duration: timedelta) -> str:
+    now = timezone.now()
+    return timesince(now - duration, now)
 
 
 @register.filter

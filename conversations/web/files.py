@@ -13,6 +13,7 @@ from conversations.errors import Refused
 from conversations.models import Assistant, Conversation, StoredFile
 from conversations.services import conversations, files, ownership
 from conversations.text import one_line
+from conversations.web.policy import first_choices
 from conversations.web.requests import UserRequest
 
 PAGE_SIZE = 25
@@ -50,6 +51,7 @@ def start(request: UserRequest) -> HttpResponse:
         request.POST.get("request_key", ""),
         request.POST.get("assistant", Assistant.DEFAULT_SLUG),
         temporary="temporary" in request.POST,
+        **first_choices(request),
     )
     try:
         files.add(request.user, upload, conversation=conversation)

@@ -4,7 +4,9 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,6 +20,7 @@ from conversations.models import Assistant, Conversation, PromptRecord
 from conversations.models.conversation import ConversationQuerySet
 from conversations.replies import figures, prompt_records
 from conversations.services import conversations, ownership, transcript
+from conversations.web import policy
 from conversations.web.requests import UserRequest, choice_of_assistant, number, parameter
 
 PAGE_SIZE = 25
@@ -26,11 +29,18 @@ PAGE_SIZE = 25
 @require_safe
 def home(request: UserRequest) -> HttpResponse:
     assistants, assistant = choice_of_assistant(request)
+    model = assistant and ChatModel(assistant, request.GET.get("model", "")).status
+    chosen = policy.chosen_if_any(request.GET)
+    choices = policy.as_fields(chosen)
+    if assistant and model and model.name != assistant.wanted_model:
+        choices["model"] = model.name
     context = {
         "assistants": assistants,
         "assistant": assistant,
         "last_discussed": assistant and transcript.last_discussed(request.user, assistant),
-        "model": assistant and ChatModel(assistant).status,
+        "model": model,
+        "policy": chosen,
+        "choices": choices,
         "request_key": uuid4(),
         "lifetime": Conversation.TEMPORARY_LIFETIME,
     }
@@ -46,7 +56,7 @@ def conversation(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     context = {
         "conversation": conversation,
         "assistant": conversation.assistant,
-        "model": ChatModel(conversation.assistant).status,
+        "model": ChatModel.of(conversation).status,
         "page": page,
         "found": found,
         "window_start": prompts.window_start(conversation),
@@ -91,7 +101,8 @@ def receipt(request: UserRequest, message_id: int) -> HttpResponse:
 @require_safe
 def model_notice(request: UserRequest, slug: str) -> HttpResponse:
     assistant = get_object_or_404(Assistant, slug=slug)
-    context = {"assistant": assistant, "model": ChatModel(assistant).status}
+    model = ChatModel(assistant, request.GET.get("model", "")).status
+    context = {"assistant": assistant, "model": model, "is_polled": True}
     return render(request, "chat/model_notice.html", context)
 
 
@@ -104,10 +115,19 @@ def first_page(listed: ConversationQuerySet) -> dict[str, Any]:
 def older(request: UserRequest) -> HttpResponse:
     at = parameter(request.GET, "at", forms.DateTimeField())
     pk = parameter(request.GET, "id", forms.UUIDField())
-    rest = Conversation.objects.owned_by(request.user).filter(
-        Q(last_active_at__lt=at) | Q(last_active_at=at, pk__lt=pk)
-    )
+    is_older = Q(last_active_at__lt=at) | Q(last_active_at=at, pk__lt=pk)
+    unpinned = Q(pinned=False)
+    follows = (unpinned | is_older) if "pinned" in request.GET else (unpinned & is_older)
+    rest = Conversation.objects.owned_by(request.user).in_sidebar().filter(follows)
     return render(request, "chat/list.html", first_page(rest))
+
+
+@require_safe
+def archived(request: UserRequest) -> HttpResponse:
+    rows = Conversation.objects.owned_by(request.user).filter(archived=True)
+    page = Paginator(rows.select_related("assistant"), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"page": page, "retention": settings.ADVISOR_RETENTION}
+    return render(request, "chat/archived.html", context)
 
 
 @require_safe
@@ -116,6 +136,7 @@ def manage(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     context = {
         "conversation": conversation,
         "current_again": forgetting.current_without(conversation.messages.all()),
+        "retention": settings.ADVISOR_RETENTION,
     }
     return render(request, "chat/manage.html", context)
 
@@ -124,6 +145,20 @@ def manage(request: UserRequest, conversation_id: UUID) -> HttpResponse:
 def rename(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
     conversations.rename(conversation, request.POST.get("title", ""))
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def pin(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    conversation = ownership.conversation(request.user, conversation_id)
+    conversations.set_pinned(conversation, "undo" not in request.POST)
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def archive(request: UserRequest, conversation_id: UUID) -> HttpResponse:
+    conversation = ownership.conversation(request.user, conversation_id)
+    conversations.set_archived(conversation, "undo" not in request.POST)
     return HttpResponseClientRefresh()
 
 

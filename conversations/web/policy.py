@@ -6,12 +6,14 @@ from uuid import UUID
 
 from django import forms
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from conversations.errors import Refused
 from conversations.memory import POLICIES, Policy
 from conversations.memory.stored import prompts
+from conversations.models import Assistant, Conversation
 from conversations.services import conversations, ownership
 from conversations.web.requests import UserRequest
 
@@ -51,31 +53,68 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     )
 
 
-def _posted(data: QueryDict) -> Policy:
+def _chosen(data: QueryDict) -> Policy:
     kind = POLICIES.get(data.get("policy", ""))
     if kind is None:
         raise Refused("Choose one of the kinds of memory in the list.")
     return OptionsForm(kind.model_validate({}), data).chosen()
 
 
+def chosen_if_any(data: QueryDict) -> Policy | None:
+    return _chosen(data) if data.get("policy") else None
+
+
+def as_fields(policy: Policy | None) -> dict[str, str]:
+    """As its form would send it."""
+    if policy is None:
+        return {}
+    options = policy.model_dump(exclude={"policy"}, by_alias=False)
+    fields = {f"{policy.policy}-{name}": str(value) for name, value in options.items()}
+    return {"policy": policy.policy, **fields}
+
+
 def first_choices(request: UserRequest) -> dict[str, Any]:
-    """What was chosen before the first message, as arguments for `start_once`."""
-    data = request.POST
-    return {
-        "policy": _posted(data) if data.get("policy") else None,
-        "model": data.get("model", ""),
+    """What was chosen before the first message, as arguments for `start` or `start_once`."""
+    return {"policy": chosen_if_any(request.POST), "model": request.POST.get("model", "")}
+
+
+def home_with(assistant: Assistant, policy: Policy | None, model: str) -> HttpResponse:
+    """Until there is a conversation, the choices are kept in the empty page's address."""
+    query = {
+        "assistant": assistant.slug,
+        **as_fields(policy),
+        **({"model": model} if model else {}),
     }
+    return redirect(reverse("home", query=query))
+
+
+@require_http_methods(["GET", "POST"])
+def choose_first(request: UserRequest, slug: str) -> HttpResponse:
+    assistant = get_object_or_404(Assistant, slug=slug)
+    if request.method == "POST":
+        return home_with(assistant, _chosen(request.POST), request.GET.get("model", ""))
+    default = POLICIES[assistant.default_memory].model_validate({})
+    return _dialog(request, chosen_if_any(request.GET) or default)
 
 
 @require_http_methods(["GET", "POST"])
 def choose(request: UserRequest, conversation_id: UUID) -> HttpResponse:
     conversation = ownership.conversation(request.user, conversation_id)
-    policies = {name: kind.model_validate({}) for name, kind in POLICIES.items()}
-    policies[conversation.policy.policy] = conversation.policy
-    context: dict[str, object] = {"conversation": conversation}
     if request.method == "GET":
-        context["forms"] = [OptionsForm(policy) for policy in policies.values()]
-        return render(request, "chat/policy.html", context)
-    conversations.set_policy(conversation, _posted(request.POST))
-    context["window_start"] = prompts.window_start(conversation)
+        return _dialog(request, conversation.policy, conversation)
+    conversations.set_policy(conversation, _chosen(request.POST))
+    context = {"conversation": conversation, "window_start": prompts.window_start(conversation)}
     return render(request, "chat/window_start.html", context)
+
+
+def _dialog(
+    request: UserRequest, current: Policy, conversation: Conversation | None = None
+) -> HttpResponse:
+    policies = {name: kind.model_validate({}) for name, kind in POLICIES.items()}
+    policies[current.policy] = current
+    context = {
+        "conversation": conversation,
+        "current": current,
+        "forms": [OptionsForm(policy) for policy in policies.values()],
+    }
+    return render(request, "chat/policy.html", context)

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from conversations.seam import features
-from conversations.web import files, memory, pages, policy, search, transfer, turns
+from conversations.web import files, memory, model_picker, pages, policy, search, transfer, turns
 
 conversation_patterns = [
     path("", pages.conversation, name="conversation"),
@@ -11,6 +11,9 @@ conversation_patterns = [
     path("send/", turns.send, name="send"),
     path("warm/", turns.warm, name="warm"),
     path("policy/", policy.choose, name="choose_policy"),
+    path("model/", model_picker.pick, name="pick_model"),
+    path("pin/", pages.pin, name="pin"),
+    path("archive/", pages.archive, name="archive"),
     path("manage/", pages.manage, name="manage"),
     path("markdown/", transfer.export_markdown, name="export_markdown"),
     path("rename/", pages.rename, name="rename"),
@@ -25,6 +28,7 @@ message_patterns = [
     path("retry/", turns.retry, name="retry"),
     path("continue/", turns.resume, name="continue"),
     path("edit/", turns.edit, name="edit"),
+    path("version/", turns.show_version, name="show_version"),
     path("delete/", turns.delete, name="delete_message"),
     path("note/", memory.check_note, name="check_note"),
 ]
@@ -54,6 +58,9 @@ urlpatterns = [
     path("start/", turns.start, name="start"),
     path("start/attach/", files.start, name="start_with_file"),
     path("older/", pages.older, name="older_conversations"),
+    path("archived/", pages.archived, name="archived"),
+    path("assistants/<slug:slug>/policy/", policy.choose_first, name="choose_first_policy"),
+    path("assistants/<slug:slug>/models/", model_picker.pick_first, name="pick_first_model"),
     path("assistants/<slug:slug>/model/", pages.model_notice, name="model_notice"),
     path("assistants/<slug:slug>/warm/", turns.warm_new, name="warm_new"),
     path("search/", search.results, name="search"),

@@ -1,7 +1,7 @@
 import pytest
 
 from conversations.api import shapes
-from conversations.models import Conversation
+from conversations.models import Assistant, Conversation
 from conversations.services import conversations
 
 
@@ -68,3 +68,28 @@ def test_change_and_delete(api, conversation):
     assert (changed["title"], changed["memory"]["maxMessages"]) == ("ab", 20)
     assert api.call("DELETE", path).status_code == 204
     assert api.call("GET", path).status_code == 404
+
+
+def test_pinned_and_archived_sessions_are_listed_as_before_unless_filtered(api, user):
+    pinned, archived, plain = (str(conversations.start(user).pk) for _ in range(3))
+    assert api.call("PATCH", f"/sessions/{pinned}", {"pinned": True}).json()["pinned"]
+    assert api.call("PATCH", f"/sessions/{archived}", {"archived": True}).json()["archived"]
+
+    def listed(query):
+        return [s["sessionId"] for s in api.call("GET", f"/sessions?{query}").json()["sessions"]]
+
+    assert listed("") == [plain, archived, pinned]
+    assert listed("pinned=true") == [pinned]
+    assert listed("archived=true") == [archived]
+    assert listed("archived=false") == [plain, pinned]
+
+
+def test_a_model_is_picked_among_the_allowed(api):
+    Assistant.objects.update(other_models="big")
+    path = f"/sessions/{api.call('POST', '/sessions', {'model': 'big'}).json()['sessionId']}"
+
+    refused = api.call("PATCH", path, {"title": "Lost", "model": "huge"})
+
+    assert "Choose one of: qwen3, big" in refused.json()["detail"]
+    assert api.call("GET", path).json().items() >= {"model": "big", "title": ""}.items()
+    assert api.call("PATCH", path, {"model": ""}).json()["model"] == "qwen3"

@@ -71,7 +71,7 @@ def test_a_narrow_screen_fits_wide_replies_and_reaches_the_list(page, site):
         assert page.locator(part).evaluate("e => e.scrollWidth") <= 360
     expect(box(page)).to_be_in_viewport()
     button(page, "Conversations").click()
-    button(page, "Rename or delete").click()
+    button(page, "Options").click()
     page.get_by_label("Title").fill("Budget")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Budget")
@@ -111,5 +111,5 @@ def test_a_dialog_can_be_submitted_the_moment_it_opens(page):
           dialog.querySelector("form").requestSubmit();
         }).observe(dialog, {childList: true})"""
     )
-    button(page, "Rename or delete this conversation").click()
+    button(page, "Options for this conversation").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Budget")

@@ -166,7 +166,7 @@ def test_deleting_the_conversation_mid_reply_stops_everything(page, site, gate):
     expect(replies(page)).to_have_text(["One"])
     other = page.context.new_page()
     other.goto(page.url)
-    button(other, "Rename or delete this conversation").click()
+    button(other, "Options for this conversation").click()
     other.get_by_text("Delete this conversation").click()
     button(other, "Delete for good").click()
     expect(other.get_by_text("The conversation was deleted.")).to_be_visible()

@@ -1,5 +1,7 @@
 """Working the calculators by hand. None of it calls a model."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -18,10 +20,10 @@ from .models import Calculation
 
 @transaction.atomic
 def open_with(
-    user: User, calculator: Calculator, assistant_slug: str, *, temporary: bool
+    user: User, calculator: Calculator, assistant_slug: str, *, temporary: bool, **choices: Any
 ) -> Calculation:
     conversation = conversations.start(
-        user, assistant_slug, temporary=temporary, title=calculator.title
+        user, assistant_slug, temporary=temporary, title=calculator.title, **choices
     )
     return add(conversation, calculator)
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from conversations.errors import Refused
 from conversations.models import Assistant
 from conversations.services import conversations, ownership
+from conversations.web.policy import first_choices
 from conversations.web.requests import UserRequest
 
 from . import calculations, forms
@@ -24,11 +25,11 @@ from .standing import standing_of
 
 @require_http_methods(["GET", "POST"])
 def start(request: UserRequest, slug: str) -> HttpResponse:
-    temporary = "temporary" in request.POST
+    choices = {"temporary": "temporary" in request.POST, **first_choices(request)}
     return _dialog(
         request,
         conversations.assistant_named(slug),
-        lambda filled: calculations.open_with(request.user, filled, slug, temporary=temporary),
+        lambda filled: calculations.open_with(request.user, filled, slug, **choices),
     )
 
 

@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from conversations.accounts import time_zones
 from conversations.services import conversations, ownership
+from conversations.web.policy import first_choices
 from conversations.web.requests import UserRequest, number
 
 from . import cards, claims, reports, trail
@@ -42,7 +43,9 @@ def refresh(request: UserRequest, claim_id: int) -> HttpResponse:
 def start(request: UserRequest, slug: str) -> HttpResponse:
     """A new conversation, with an empty draft."""
     time_zones.suggest(request.user, request.headers.get(time_zones.HEADER, ""))
-    conversation = conversations.start(request.user, slug, temporary="temporary" in request.POST)
+    conversation = conversations.start(
+        request.user, slug, temporary="temporary" in request.POST, **first_choices(request)
+    )
     claims.open_draft(conversation)
     return redirect(conversation)
 

@@ -64,8 +64,8 @@ def likeliest() -> list[Expected]:
     for row in seen.order_by("-seen_at")[:CANDIDATES]:
         if expected := _after(by_owner.get(row.owner_id), row):
             by_owner[row.owner_id] = expected
-    assistants = {each.conversation.assistant for each in by_owner.values()}
-    models = {ChatModel(assistant).name for assistant in assistants}
+    by_model = {each.conversation.wanted_model: each.conversation for each in by_owner.values()}
+    models = {ChatModel.of(conversation).name for conversation in by_model.values()}
     holders = {slot.owner_id for model in models for slot in CachedPrompt.slots_of(model)}
 
     def claim(each: Expected) -> tuple[bool, bool, datetime]:

@@ -172,7 +172,7 @@ class Extraction:
         if is_wanted(self.message):
             reading = note_figures(self.message)
             if reading.unread:
-                model = IdleModel(self.conversation.assistant, lease)
+                model = IdleModel.for_chores(self.conversation, lease)
                 if told := self._news(self._read(model, reading.unread), reading):
                     note(self.message, reading, told)
         self.close()

@@ -24,7 +24,7 @@ from conversations.memory import Prompt
 from conversations.memory.stored import expecting, share
 from conversations.memory.stored.expecting import TYPING_LASTS
 from conversations.memory.stored.prompts import budget_for
-from conversations.models import Assistant, CachedPrompt, Lease, Message
+from conversations.models import Assistant, CachedPrompt, Conversation, Lease, Message, ModelStatus
 
 logger = logging.getLogger(__name__)
 
@@ -41,8 +41,8 @@ class Interrupted(Exception):
     """A user wants the model, or another worker has taken the work over."""
 
 
-def can_read_ahead(assistant: Assistant) -> bool:
-    return bool(settings.ADVISOR_WARMING) and ChatModel(assistant).is_free
+def can_read_ahead(assistant: Assistant, picked: str = "") -> bool:
+    return bool(settings.ADVISOR_WARMING) and ChatModel(assistant, picked).is_free
 
 
 def is_idle() -> bool:
@@ -67,21 +67,32 @@ def chores_may_go_on() -> bool:
 
 
 class IdleModel:
-    """The model and context that an assistant's replies use: any other would force a reload."""
+    """The model and context that replies use: any other would force a reload."""
 
     def __init__(
-        self, assistant: Assistant, lease: Lease, may_go_on: Callable[[], bool] = chores_may_go_on
+        self,
+        assistant: Assistant,
+        lease: Lease,
+        may_go_on: Callable[[], bool] = chores_may_go_on,
+        picked: str = "",
     ) -> None:
-        model = ChatModel(assistant)
+        model = ChatModel(assistant, picked)
         if model.status.is_preparing:
             raise errors.ModelMissing(model.status.name)
         self.name, self.client = model.name, model.client
         self.lease = lease
-        self.reads_ahead = can_read_ahead(assistant)
+        self.reads_ahead = can_read_ahead(assistant, picked)
         self.may_go_on = may_go_on
         info = self.client.describe(self.name)
         self.budget = budget_for(info.context_tokens)
         self.thinks = assistant.thinking and info.can_think
+
+    @classmethod
+    def for_chores(cls, conversation: Conversation, lease: Lease) -> "IdleModel":
+        """Chores are done in order, so waiting for one user's pick would hold up everyone's."""
+        picked = conversation.model
+        is_there = picked and ChatModel.of(conversation).status.state == ModelStatus.State.READY
+        return cls(conversation.assistant, lease, picked=picked if is_there else "")
 
     def room_beside(self, instructions: str) -> int:
         """The tokens that are left for the text to work on."""

@@ -76,7 +76,7 @@ def window_start(conversation: Conversation) -> int:
 
 def _expected_situation(conversation: Conversation, turn: int, question: str) -> Situation:
     """By what is stored about the model, without asking its server."""
-    model = ChatModel(conversation.assistant).status
+    model = ChatModel.of(conversation).status
     budget = budget_for(model.context_tokens)
     return situation_for(
         conversation,

@@ -54,7 +54,7 @@ class Summarising:
         if not backlog:
             self.close()
             return
-        model = IdleModel(self.conversation.assistant, lease)
+        model = IdleModel.for_chores(self.conversation, lease)
         text = previous.text if previous else ""
         room = model.room_beside(INSTRUCTIONS + LAYOUT) - SUMMARY_TOKENS
         piece = _oldest_piece(backlog, model, min(PIECE_TOKENS, room))

@@ -22,12 +22,16 @@ def may_warm(assistant: Assistant) -> bool:
     return can_read_ahead(assistant) and _model_is_free()
 
 
+def _can_read(conversation: Conversation) -> bool:
+    return can_read_ahead(conversation.assistant, conversation.model)
+
+
 def _model_is_free() -> bool:
     return is_idle() and not share.is_taken()
 
 
 def warm(conversation: Conversation) -> None:
-    if can_read_ahead(conversation.assistant):
+    if _can_read(conversation):
         expecting.note_look(conversation)
         warm_latest()
 
@@ -35,12 +39,12 @@ def warm(conversation: Conversation) -> None:
 def warm_latest() -> None:
     """Read on until the server holds the prompt of everyone who is expected."""
     expected = expecting.likeliest() if _model_is_free() else []
-    if not expected or not can_read_ahead(assistant := expected[0].conversation.assistant):
+    if not expected or not _can_read(first := expected[0].conversation):
         return
     with Lease.on("warming") as lease, suppress(Interrupted):
         try:
             if lease:
-                _read_ahead(IdleModel(assistant, lease, may_go_on=_model_is_free))
+                _read_ahead(IdleModel(first.assistant, lease, _model_is_free, first.model))
         except ModelError as error:
             logger.info("warming failed=%s", error.code)
 
@@ -61,7 +65,7 @@ def _first_unread(model: IdleModel) -> tuple[ChatRequest, int] | None:
     for expected in expecting.likeliest():
         conversation = expected.conversation
         # Loading another model could unload this one.
-        if ChatModel(conversation.assistant).name == model.name and (prompt := expected.prompt()):
+        if ChatModel.of(conversation).name == model.name and (prompt := expected.prompt()):
             request = model.request_for(prompt)
             if not CachedPrompt.holds(request):
                 return request, conversation.owner_id
@@ -73,7 +77,6 @@ def worth_keeping() -> Conversation | None:
     expected = expecting.likeliest() if _model_is_free() else []
     if len(expected) < slots.count() or not (prompt := expected[0].prompt()):
         return None
-    assistant = expected[0].conversation.assistant
-    steps = CachedPrompt.steps_of(ChatModel(assistant).name, prompt.messages(), prompt.tools)
-    is_slow = steps > STEPS_SOON_READ and can_read_ahead(assistant)
-    return expected[0].conversation if is_slow else None
+    conversation = expected[0].conversation
+    steps = CachedPrompt.steps_of(ChatModel.of(conversation).name, prompt.messages(), prompt.tools)
+    return conversation if steps > STEPS_SOON_READ and _can_read(conversation) else None

@@ -3,6 +3,7 @@
 import "./dialog_drafts.js";
 import { forgetDrafts } from "./drafts.js";
 import { explain, report } from "./problems.js";
+import "./shortcuts.js";
 import "./signing.js";
 
 const dialog = document.getElementById("dialog");
