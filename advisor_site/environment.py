@@ -75,6 +75,23 @@ def path_prefix(text: str) -> str:
     return prefix
 
 
+def issuer_url(url: str) -> str:
+    parts = urlsplit(url.rstrip("/").removesuffix("/.well-known/openid-configuration"))
+    is_local = parts.scheme == "http" and parts.hostname in {"localhost", "127.0.0.1", "::1"}
+    if not (parts.scheme == "https" or is_local) or not parts.hostname or any(parts[3:]):
+        raise ValueError("write it like https://id.example.org/realm. Only localhost may use http.")
+    if parts.port == 0 or parts.username or len(url) > 254:  # Reading the port checks it.
+        raise ValueError("it must have at most 254 characters, no login, and a real port.")
+    return parts.geturl()
+
+
+def group_names(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    if any(len(name) > 150 for name in names):
+        raise ValueError("a group's name can have at most 150 characters.")
+    return names
+
+
 def mail_server(url: str) -> dict[str, Any]:
     if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
         raise ValueError("it must begin with smtp://, smtp+tls:// or smtp+ssl://.")

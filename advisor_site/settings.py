@@ -15,6 +15,8 @@ from advisor_site.environment import (
     embed_endpoint,
     file_storage,
     folder_storage,
+    group_names,
+    issuer_url,
     mail_server,
     origin,
     path_prefix,
@@ -127,6 +129,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "conversations.web.middleware.DrawnForMiddleware",
     "conversations.web.middleware.FragmentMiddleware",
+    "conversations.features.sign_in.codes.gate.SecondStepMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -225,6 +228,26 @@ if ADVISOR_PUBLIC_URL.startswith("https://"):
     SECURE_REDIRECT_EXEMPT = ["^" + f"{ADVISOR_URL_PREFIX}/healthz$".lstrip("/")]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+
+# Single sign-on
+
+ADVISOR_OIDC_ISSUER = setting("ADVISOR_OIDC_ISSUER", issuer_url, "")
+ADVISOR_OIDC_CLIENT_ID = setting("ADVISOR_OIDC_CLIENT_ID", str, "")
+ADVISOR_OIDC_CLIENT_SECRET = setting("ADVISOR_OIDC_CLIENT_SECRET", str, "")
+if ADVISOR_OIDC_ISSUER and not (ADVISOR_OIDC_CLIENT_ID and ADVISOR_OIDC_CLIENT_SECRET):
+    raise ImproperlyConfigured(
+        "ADVISOR_OIDC_ISSUER needs ADVISOR_OIDC_CLIENT_ID and ADVISOR_OIDC_CLIENT_SECRET."
+    )
+ADVISOR_OIDC_NAME = setting("ADVISOR_OIDC_NAME", str, "single sign-on")
+ADVISOR_OIDC_SCOPES = setting("ADVISOR_OIDC_SCOPES", str, "openid profile email")
+ADVISOR_OIDC_GROUPS_CLAIM = setting("ADVISOR_OIDC_GROUPS_CLAIM", str, "groups")
+ADVISOR_OIDC_USER_GROUP = setting("ADVISOR_OIDC_USER_GROUP", str, "")
+ADVISOR_OIDC_ROLE_GROUPS = {
+    "admin": setting("ADVISOR_OIDC_ADMIN_GROUP", str, ""),
+    "approver": setting("ADVISOR_OIDC_APPROVER_GROUP", str, ""),
+    "payer": setting("ADVISOR_OIDC_PAYER_GROUP", str, ""),
+}
+ADVISOR_OIDC_SHARED_GROUPS: list[str] = setting("ADVISOR_OIDC_SHARED_GROUPS", group_names, [])
 
 # Mail
 

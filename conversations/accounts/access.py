@@ -16,6 +16,7 @@ from conversations.models import ApiToken, Invitation, RateCounter
 from conversations.models.accounts import Scope, digest_of
 from conversations.text import one_line
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 INVITATION_LIFETIME = timedelta(days=7)
 RESENT_WITHIN = timedelta(minutes=2)
 PASSWORD_TRIES = 10
@@ -113,6 +114,8 @@ def just_joined(username: str) -> bool:
 
 def confirm_password(user: User, password: str) -> None:
     """Rationed, or an open browser would allow the guessing that the login page does not."""
+    if not user.has_usable_password():
+        raise Refused("Your account has no password here. Only an admin can give it one.")
     if wait := RateCounter.spend(user.pk, "password", PASSWORD_TRIES, PASSWORD_TRIES_PERIOD):
         raise TooFast("That was too many tries. Wait a quarter of an hour.", wait)
     if not user.check_password(password):

@@ -67,6 +67,23 @@ class AddressForm(Brief, forms.ModelForm):
         return _confirmed(self.instance, self.cleaned_data["current_password"])
 
 
+class PasswordForm(Brief, forms.Form):
+    """Before a change that an open browser is not enough for."""
+
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.user = user
+
+    def clean_password(self) -> str:
+        return _confirmed(self.user, self.cleaned_data["password"])
+
+
 def _confirmed(user: User, password: str) -> str:
     try:
         access.confirm_password(user, password)

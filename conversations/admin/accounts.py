@@ -71,3 +71,4 @@ admin.site.unregister([AccessFailureLog, AccessLog])
 apps.get_app_config("axes").verbose_name = "Lockouts"
 
 admin.site.login_form = AdminLoginForm
+admin.site.login_template = "accounts/admin_login.html"

@@ -17,6 +17,7 @@ from conversations.accounts import access, time_zones
 from conversations.accounts.forms import AddressForm, ChangePasswordForm
 from conversations.accounts.token_form import TokenForm
 from conversations.erasure import purging
+from conversations.errors import Refused
 from conversations.models import Profile
 from conversations.models.accounts import digest_of
 from conversations.services import ownership
@@ -73,7 +74,10 @@ def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
 def delete_account(request: UserRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "accounts/delete.html")
-    access.confirm_password(request.user, request.POST.get("password", ""))
+    if request.user.has_usable_password():
+        access.confirm_password(request.user, request.POST.get("password", ""))
+    elif request.POST.get("username", "").strip() != request.user.username:
+        raise Refused(f"That is not your username. Type {request.user.username} to confirm.")
     purging.delete_account(request.user)
     logout(request)
     messages.success(request, "Your account was deleted.")

@@ -33,6 +33,7 @@ class LogIn(LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             open_signup=settings.ADVISOR_OPEN_SIGNUP,
+            has_provider=bool(settings.ADVISOR_OIDC_ISSUER),
             sends_mail=settings.ADVISOR_SENDS_MAIL,
             is_new=not User.objects.exists(),
             **kwargs,
@@ -80,7 +81,7 @@ def _just_created(request: HttpRequest) -> User | None:
 
 
 def _enter(request: HttpRequest, user: User) -> HttpResponse:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, access.BACKEND)
     return redirect("home")
 
 
