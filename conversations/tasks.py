@@ -69,6 +69,7 @@ def index() -> None:
 def imports() -> None:
     importing.attend()
     wake(index)
+    store.discard_due()
 
 
 @shared_task

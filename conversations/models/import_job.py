@@ -1,22 +1,33 @@
 from datetime import timedelta
 from typing import Any, Self, TypeVar
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.utils import timezone
 
 M = TypeVar("M", bound=models.Model)
 
 
 class Upload(models.Model):
-    """A file that is still to be imported. It is kept here so that any worker can read it."""
+    """A file that is still to be imported."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    compressed = models.BinaryField()
+    name = models.CharField(max_length=100, blank=True, help_text="Of its bytes, in storage.")
+    compressed = models.BinaryField(default=b"", help_text="Where earlier versions kept them.")
 
     class Meta:
         default_permissions = ()
+
+
+@receiver(pre_delete, sender=Upload)
+def discard_its_bytes(instance: Upload, **signal: Any) -> None:
+    """A signal, since it also goes with its owner."""
+    if instance.name:
+        apps.get_model("conversations", "Discard").objects.create(name=instance.name)
 
 
 class State(models.TextChoices):
@@ -69,9 +80,13 @@ class ImportJob(models.Model):
     state = models.CharField(max_length=9, choices=State, default=State.QUEUED, db_index=True)
     restores = models.CharField(max_length=13, choices=Restores, default=Restores.ASK)
     attempt = models.PositiveSmallIntegerField(default=1)
+    first_attempt = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="+"
+    )
     percent = models.PositiveSmallIntegerField(null=True, blank=True)
     question = models.JSONField(null=True, blank=True, help_text="What might be coming back.")
     outcome = models.TextField(blank=True, help_text="What was added, or why nothing was.")
+    result = models.JSONField(null=True, blank=True, help_text="The API's answer, for a day.")
     updated_at = models.DateTimeField(default=timezone.now, help_text="Renewed while it runs.")
 
     objects = ImportJobQuerySet.as_manager()

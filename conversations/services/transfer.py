@@ -1,13 +1,16 @@
 """Taking one's data out, and bringing it in."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from tempfile import SpooledTemporaryFile
+from typing import IO, Protocol, cast
 
 from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, transaction
-from django.http import StreamingHttpResponse
+from django.db.models import Q
+from django.http import Http404, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -18,14 +21,17 @@ from conversations.holding import Overtaken
 from conversations.models import Conversation, ImportJob, Profile, Upload
 from conversations.models.import_job import State
 from conversations.services.files import attachment
-from conversations.transfer import exporting, importing
+from conversations.transfer import exporting, importing, uploads
+from conversations.transfer.errors import BadFile
 from conversations.transfer.exporting import as_markdown
-from conversations.transfer.parsing import BadFile, parse
 from conversations.waking import wake
 
-MAX_MEGABYTES = 50
+MAX_MEGABYTES = 2000
 MAX_BYTES = MAX_MEGABYTES * 2**20
-TOO_LARGE = f"The file is over {MAX_MEGABYTES} MB. Split it, and import each part."
+TOO_LARGE = (
+    f"The file is over {MAX_MEGABYTES:,} MB. "
+    "If it is a ZIP, unpack it and import its conversations files. Or else split it."
+)
 AT_ONCE_BYTES = 2**20
 """A file this small is imported within its request, so it never queues behind a large one."""
 
@@ -36,26 +42,56 @@ class Readable(Protocol):
 
 def import_file(user: User, file: Readable) -> list[str]:
     """The ids of the file's conversations, in its order. It needs no worker, and asks nothing."""
-    data = _read(file)
-    with _refusals():
-        ids = importing.store(user, parse(data))
+    return import_chats(user, file).ids
+
+
+def import_chats(
+    user: User, file: Readable, watch: importing.Watcher | None = None
+) -> importing.Imported:
+    """As `import_file`, with what was left out too."""
+    with _refusals(), _whole(file) as whole:
+        imported = importing.run_file(user, cast(IO[bytes], whole), watch)
     wake(tasks.index)
-    return ids
+    return imported
 
 
 def begin_import(user: User, file: Readable) -> None:
     """`latest_import` tells how it goes. It asks before it restores anything."""
-    data = _read(file)
     with _refusals():
-        compressed = zlib.compress(data, 1)
-        with transaction.atomic():
-            locks.on_user(user.pk)
-            if user.imports.at_work().exists():
-                raise Conflict("Another import is under way. Wait for it, or cancel it.")
-            cancel_import(user)
-            upload = Upload.objects.create(owner=user, compressed=compressed)
-            job = user.imports.create(upload=upload, size=len(data))
-        _set_going(job)
+        _set_going(_job_for(user, file, ImportJob.Restores.ASK))
+
+
+def queue_import(user: User, file: Readable) -> ImportJob:
+    """For a worker. It asks nothing, and `import_job` tells how it goes."""
+    with _refusals():
+        job = _job_for(user, file, ImportJob.Restores.ALL)
+    wake(tasks.imports)
+    return job
+
+
+def import_job(user: User, job_id: int) -> ImportJob:
+    """Its latest attempt."""
+    if job := user.imports.filter(Q(pk=job_id) | Q(first_attempt__pk=job_id)).last():
+        return job
+    raise Http404("There is no such import. Use the `jobId` that POST /import gave.")
+
+
+def _job_for(user: User, file: Readable, restores: ImportJob.Restores) -> ImportJob:
+    _refuse_if_busy(user)  # Before the slow part too.
+    with _whole(file) as whole:
+        size, unclaimed = whole.size, uploads.put(whole)
+    with transaction.atomic():
+        locks.on_user(user.pk)
+        _refuse_if_busy(user)
+        cancel_import(user)
+        upload = Upload.objects.create(owner=user, name=unclaimed.name)
+        unclaimed.delete()
+        return user.imports.create(upload=upload, size=size, restores=restores)
+
+
+def _refuse_if_busy(user: User) -> None:
+    if user.imports.at_work().exists():
+        raise Conflict("Another import is under way. Wait for it, or cancel it.")
 
 
 def confirm_import(user: User, job_id: int, restores: ImportJob.Restores) -> None:
@@ -71,21 +107,30 @@ def cancel_import(user: User) -> None:
 
 
 def latest_import(user: User) -> ImportJob | None:
-    recent = user.imports.filter(updated_at__gt=timezone.now() - ImportJob.PATIENCE)
-    return user.imports.unfinished().last() or recent.last()
+    jobs = user.imports.defer("result")
+    recent = jobs.filter(updated_at__gt=timezone.now() - ImportJob.PATIENCE)
+    return jobs.unfinished().last() or recent.last()
 
 
-def _read(file: Readable) -> bytes:
-    data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise TooLarge(TOO_LARGE)
-    return data
+@contextmanager
+def _whole(file: Readable) -> Iterator[File]:
+    """With a size, and to be read in any order. A stream is copied for that."""
+    with SpooledTemporaryFile(importing.SPOOLED_BYTES) as copy:
+        if not isinstance(file, File):
+            while copy.tell() <= MAX_BYTES and (piece := file.read(File.DEFAULT_CHUNK_SIZE)):
+                copy.write(piece)
+            file = UploadedFile(copy, size=copy.tell())
+        if file.size > MAX_BYTES:
+            raise TooLarge(TOO_LARGE)
+        yield file
 
 
 def _set_going(job: ImportJob) -> None:
-    if job.size <= AT_ONCE_BYTES:
-        importing.run_upload(job)
-    wake(tasks.imports)
+    try:
+        if job.size <= AT_ONCE_BYTES:
+            importing.run_upload(job)
+    finally:
+        wake(tasks.imports)
 
 
 @contextmanager

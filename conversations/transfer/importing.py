@@ -5,29 +5,34 @@ An attempt that ends in any other way leaves only rows that nobody sees, and tho
 
 import logging
 import time
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from tempfile import SpooledTemporaryFile
 from threading import Lock
-from typing import Any
+from typing import IO, Any
 
 from django.contrib.auth.models import User
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
-from django.template.defaultfilters import pluralize
-from django.utils.text import get_text_list
+from django.utils import timezone
 
 from conversations import errors, locks
 from conversations.erasure import purging
 from conversations.holding import Hold, Overtaken
 from conversations.models import Conversation, ImportJob, Upload
 from conversations.models.conversation import ConversationQuerySet
-from conversations.models.import_job import State
+from conversations.models.import_job import ImportJobQuerySet, State
+from conversations.transfer import uploads
+from conversations.transfer.errors import BadFile
 from conversations.transfer.format import Archive
-from conversations.transfer.parsing import BadFile, parse
-from conversations.transfer.planning import Arrival, Plan
-from conversations.transfer.storing import publish, stage
+from conversations.transfer.parsing import Export
+from conversations.transfer.planning import Plan
+from conversations.transfer.products.chat import LeftOut
+from conversations.transfer.storing import Spool, publish, stage
+from conversations.transfer.summary import Summary
 
 logger = logging.getLogger(__name__)
 
@@ -35,21 +40,49 @@ ATTEMPTS = 3
 LOOK_SECONDS = 0.2
 INTERRUPTED = "The import was interrupted. Nothing was imported. Try again."
 DISK_FULL = "The server's disk is full. Nothing was imported. Ask an admin to make room."
-NAMES_SHOWN = 20
+NOTE_SECONDS = 1
+SPOOLED_BYTES = 4 * 2**20
+RESULT_KEPT = timedelta(days=1)
 
-# A large file takes much memory, and a worker's other threads are for replies.
+# A worker's other threads are for replies.
 _one_at_a_time = Lock()
+
+Watcher = Callable[[int], None]
+"""It is told the percentage that is done."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    ids: list[str]
+    """Of the file's conversations, in its order."""
+    skipped: dict[LeftOut, int]
+    outcome: str
+
+    def to_json(self) -> dict[str, Any]:
+        skipped = [{"kind": kind, "count": count} for kind, count in self.skipped.items()]
+        return {"sessionIds": self.ids, "skipped": skipped}
 
 
 def store(user: User, archive: Archive) -> list[str]:
-    """In this thread, once the user's import before it has ended. Returns the file's ids."""
+    return _run_here(user, lambda: archive).ids
+
+
+def run_file(user: User, file: IO[bytes], watch: Watcher | None = None) -> Imported:
+    return _run_here(user, lambda: Export(file), watch)
+
+
+def _run_here(
+    user: User, read: Callable[[], Archive | Export], watch: Watcher | None = None
+) -> Imported:
+    """In this thread, once the user's import before it has ended."""
     for _ in range(ATTEMPTS):
         job = ImportJob(owner=user, restores=ImportJob.Restores.ALL)
         while not _start(job):
             time.sleep(LOOK_SECONDS)
             _recover()
         try:
-            return _run(job, lambda: archive).ids
+            with _held(job) as hold:
+                return Attempt(hold, read(), watch).run()
         except Overtaken:
             if not user.imports.filter(pk=job.pk, state=State.FAILED).exists():
                 break
@@ -58,20 +91,19 @@ def store(user: User, archive: Archive) -> list[str]:
 
 def run_upload(job: ImportJob) -> None:
     """Unless another of the user's is running. Its row tells how it went."""
-
-    def read() -> Archive:
-        if upload := Upload.objects.filter(pk=job.upload_id or 0).first():
-            return parse(zlib.decompress(upload.compressed))
-        raise Overtaken
-
     with suppress(Overtaken):
-        if _start(job):
-            _run(job, read)
+        if not _start(job):
+            return
+        with _held(job) as hold:
+            if not (upload := Upload.objects.filter(pk=job.upload_id or 0).first()):
+                raise Overtaken
+            with uploads.opened(upload) as file:
+                Attempt(hold, Export(file)).run()
 
 
 def need_attention() -> bool:
     jobs = ImportJob.objects
-    due = jobs.filter(state=State.QUEUED) | jobs.abandoned() | jobs.unanswered()
+    due = jobs.filter(state=State.QUEUED) | jobs.abandoned() | jobs.unanswered() | _old_results()
     return due.exists() or _leftovers().exists() or _spent_uploads().exists()
 
 
@@ -87,7 +119,7 @@ def attend() -> None:
             except Exception as error:
                 # Only its kind: the text of an error can quote the file.
                 logger.warning("import=%s failed=%s", job.pk, type(error).__name__)
-        _spent_uploads().only("pk").delete()
+        _spent_uploads().defer("compressed").delete()
         purging.purge(_leftovers())
     finally:
         _one_at_a_time.release()
@@ -105,30 +137,61 @@ def _start(job: ImportJob) -> bool:
     return ImportJob.objects.filter(pk=job.pk, state=State.QUEUED).change(state=State.RUNNING)
 
 
-def _run(job: ImportJob, read: Callable[[], Archive]) -> Plan:
+@contextmanager
+def _held(job: ImportJob) -> Iterator[Hold]:
     hold = Hold(job)
     try:
         with hold.kept():
-            plan = Plan(job.owner, read())
-            _carry_out(plan, hold)
+            yield hold
     except Exception as error:
         with suppress(DatabaseError):  # Then it is found abandoned.
             _give_up(job, error)
         raise
-    return plan
 
 
-def _carry_out(plan: Plan, hold: Hold) -> None:
-    job = hold.job
-    if job.restores == ImportJob.Restores.ASK and (groups := question(plan)):
-        hold.note(state=State.ASKING, question=groups)
-        return
-    if job.restores == ImportJob.Restores.CONVERSATIONS:
-        plan.facts_by_hand = []
-    purging.purge(_leftovers().filter(owner=job.owner_id))  # They may have the ids that it needs.
-    stated = stage(plan, hold)
-    with hold.writing(state=State.DONE, outcome=outcome(plan)):
-        publish(plan, job, stated)
+class Attempt:
+    """Reading is the first half of its progress, and storing the second."""
+
+    def __init__(self, hold: Hold, source: Archive | Export, watch: Watcher | None = None) -> None:
+        self._hold, self._source, self._watch = hold, source, watch
+        self._plan = Plan(hold.job.owner, source)
+        self._summary = Summary(self._plan)
+
+    def run(self) -> Imported:
+        job, plan = self._hold.job, self._plan
+        with SpooledTemporaryFile(SPOOLED_BYTES) as file:
+            arrivals = self._read(Spool(file))
+            if job.restores == ImportJob.Restores.ASK and (groups := self._summary.question()):
+                self._hold.note(state=State.ASKING, question=groups, percent=None)
+                return Imported([], {}, "")
+            if job.restores == ImportJob.Restores.CONVERSATIONS:
+                plan.facts_by_hand = []
+            purging.purge(_leftovers().filter(owner=job.owner_id))  # They may have its ids.
+            stated = stage(arrivals, self._hold, lambda share: self._percent(1 + share))
+        counts = self._source.skipped if isinstance(self._source, Export) else Counter()
+        skipped = {kind: counts[kind] for kind in LeftOut if counts[kind]}
+        imported = Imported(plan.ids, skipped, self._summary.outcome(skipped))
+        result = imported.to_json() if job.upload_id else None
+        with self._hold.writing(state=State.DONE, outcome=imported.outcome, result=result):
+            publish(plan, job, stated)
+        return imported
+
+    def _read(self, spool: Spool) -> Spool:
+        noted_at = time.monotonic()
+        for arrival in self._plan.arrivals():
+            if arrival:
+                self._summary.add(arrival)
+                spool.add(arrival)
+            if isinstance(self._source, Export) and time.monotonic() > noted_at + NOTE_SECONDS:
+                self._hold.note(percent=self._percent(self._source.share_read))
+                noted_at = time.monotonic()
+        return spool
+
+    def _percent(self, halves: float) -> int:
+        percent = int(50 * halves)
+        if self._watch:
+            self._watch(percent)
+        return percent
 
 
 @transaction.atomic
@@ -137,7 +200,7 @@ def _give_up(job: ImportJob, error: Exception | None = None) -> None:
     locks.on_user(job.owner_id)
     cause = (
         str(error)
-        if isinstance(error, BadFile)
+        if isinstance(error, BadFile | errors.Refused)
         else DISK_FULL
         if errors.disk_is_full(error)
         else ""
@@ -146,13 +209,21 @@ def _give_up(job: ImportJob, error: Exception | None = None) -> None:
     has_ended = running.end(State.FAILED, outcome=cause or INTERRUPTED)
     if has_ended and not cause and job.upload_id and job.attempt < ATTEMPTS:
         same = {name: getattr(job, name) for name in ["owner_id", "upload_id", "size", "restores"]}
-        ImportJob.objects.create(**same, attempt=job.attempt + 1)
+        first = job.first_attempt_id or job.pk
+        ImportJob.objects.create(**same, attempt=job.attempt + 1, first_attempt_id=first)
 
 
 def _recover() -> None:
     for job in ImportJob.objects.abandoned():
         _give_up(job)
     ImportJob.objects.unanswered().end(State.CANCELLED)
+    _old_results().update(result=None)
+
+
+def _old_results() -> ImportJobQuerySet:
+    """They would tell what was deleted since."""
+    old = timezone.now() - RESULT_KEPT
+    return ImportJob.objects.filter(state=State.DONE, result__isnull=False, updated_at__lt=old)
 
 
 def _leftovers() -> ConversationQuerySet:
@@ -163,62 +234,3 @@ def _leftovers() -> ConversationQuerySet:
 def _spent_uploads() -> QuerySet[Upload]:
     wanted = ImportJob.objects.unfinished().exclude(upload=None)
     return Upload.objects.exclude(pk__in=wanted.values("upload"))
-
-
-def question(plan: Plan) -> list[dict[str, Any]]:
-    """What the plan adds that may have been here before, in groups.
-
-    Deleting leaves no record. But a thing can have been here only if it is no older than the
-    account, or came with an earlier import.
-    """
-    has_imported = plan.user.imports.filter(state=State.DONE).exists()
-
-    def may_be_back(date: datetime) -> bool:
-        return has_imported or plan.user.date_joined <= date < plan.begun_at
-
-    conversations = [
-        _name(arrival)
-        for arrival in plan.arrivals
-        if (arrival.messages or arrival.cards)
-        and (arrival.stored or may_be_back(arrival.holder.last_active_at))
-    ]
-    facts = plan.facts_by_hand if any(may_be_back(f.stated_at) for f in plan.facts_by_hand) else []
-    groups = {
-        "Conversations": conversations,
-        "Facts written by hand": [f"{fact.subject}: {fact.value}" for fact in facts],
-    }
-    return [
-        {"heading": heading, "names": names[:NAMES_SHOWN], "more": len(names[NAMES_SHOWN:])}
-        for heading, names in groups.items()
-        if names
-    ]
-
-
-def outcome(plan: Plan) -> str:
-    messages = [message for arrival in plan.arrivals for message in arrival.messages]
-    counts = {
-        "message": len(messages),
-        "fact": len(plan.facts_by_hand) + sum(len(message.facts) for message in messages),
-        "card": sum(len(arrival.cards) for arrival in plan.arrivals),
-    }
-    added = get_text_list([_counted(n, noun) for noun, n in counts.items() if n], "and")
-    new = sum(not arrival.stored for arrival in plan.arrivals)
-    sentences = [f"Imported {_counted(new, 'conversation')}."] if new else []
-    if added or not new:
-        sentences.append(f"Added {added}." if added else "Nothing was added.")
-    if known := len(plan.ids) - new:
-        sentences.append(f"You already had {_counted(known, 'conversation')} of this file.")
-    if retired := sum(arrival.changes.retires for arrival in plan.arrivals):
-        sentences.append(f"It marked {_counted(retired, 'message')} as replaced or forgotten.")
-    return " ".join(sentences)
-
-
-def _name(arrival: Arrival) -> str:
-    parts = {"message": len(arrival.messages), "card": len(arrival.cards)}
-    more = "more " if arrival.stored else ""
-    size = ", ".join(_counted(n, more + noun) for noun, n in parts.items() if n)
-    return f"{arrival.holder.title or 'Untitled'} ({size})"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"

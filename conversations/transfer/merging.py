@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from operator import attrgetter
 from uuid import UUID
 
 from django.db.models import Count, Max, Q
+from django.utils import timezone
 
 from conversations.erasure import derived
 from conversations.models import Conversation, Fact, Message
@@ -132,6 +134,23 @@ def compare(entries: list[MessageEntry], stored: Iterable[Message]) -> Changes |
             changes.replaced.append(rival)
         changes.new.append(entry)
     return changes
+
+
+def switch(
+    entries: list[MessageEntry], stored: list[Message], elsewhere: frozenset[str]
+) -> Changes | None:
+    """As an edit, if the user has since left the stored branch there and did not go on here."""
+    current = [message for message in stored if not message.replaced_at]
+    by_place = {_place(entry): entry for entry in entries}
+    left = list(
+        dropwhile(lambda m: _place(m) in by_place and _holds(m, by_place[_place(m)]), current)
+    )
+    if not left or any(message.content not in elsewhere for message in left):
+        return None
+    now = timezone.now()
+    for message in left:
+        message.replaced_at = now
+    return Changes([entry for entry in entries if _place(entry) >= _place(left[0])], left)
 
 
 def _place(message: Message | MessageEntry) -> tuple[int, bool]:

@@ -7,7 +7,7 @@ by the id of its beginning.
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
@@ -19,15 +19,11 @@ from conversations.models import Assistant, Conversation, Fact, Message
 from conversations.models.message import UNFINISHED
 from conversations.text import one_line
 from conversations.transfer.entries import CardEntry
-from conversations.transfer.format import (
-    CARDS,
-    Archive,
-    BadFile,
-    ConversationEntry,
-    FactEntry,
-    MessageEntry,
-)
-from conversations.transfer.merging import Changes, Shape, compare, in_turns, shape_of
+from conversations.transfer.errors import BadFile
+from conversations.transfer.format import CARDS, Archive, ConversationEntry, FactEntry, MessageEntry
+from conversations.transfer.merging import Changes, Shape, compare, in_turns, shape_of, switch
+from conversations.transfer.parsing import Export
+from conversations.transfer.products.chat import Chat
 
 
 class Identities:
@@ -97,13 +93,16 @@ class Arrival:
 
 
 class Plan:
-    def __init__(self, user: User, archive: Archive) -> None:
+    def __init__(self, user: User, archive: Archive | Export) -> None:
         self.user = user
         self.begun_at = timezone.now()
-        self.remembers = archive.remembers
+        self._archive = archive
+        self.remembers = True
         self.ids: list[str] = []
         """Of the file's conversations, in its order."""
-        self.arrivals: list[Arrival] = []
+        self.additions: list[Arrival] = []
+        """The arrivals for stored conversations, without their text."""
+        self.facts_by_hand: list[Fact] = []
         self.fact_ids = set(user.facts.values_list("pk", flat=True))
 
         self._identities = Identities(user)
@@ -112,12 +111,16 @@ class Plan:
         self._forgotten = set(forgotten.values_list("created_at", "content"))
         self._known = set(user.facts.values_list("assistant", "subject", "value", "stated_at"))
 
+    def arrivals(self) -> Iterator[Arrival | None]:
+        """None for a conversation that brings nothing. The plan is whole once these are read."""
+        archive, user = self._archive, self.user
         for n, entry in enumerate(archive.conversations):
-            self._add(entry, self._assistant(entry.assistant, f"conversations[{n}]"))
+            yield self._add(entry, self._assistant(entry.assistant, f"conversations[{n}]"))
+        self.remembers = archive.remembers
         self.facts_by_hand = [
             Fact(owner=user, assistant=assistant, **fact.columns("assistant"))
             for n, fact in enumerate(archive.facts)
-            if self._is_new(fact, assistant := self._assistant(fact.assistant, f"facts[{n}]"))
+            if self._is_new(fact, (assistant := self._assistant(fact.assistant, f"facts[{n}]")).pk)
         ]
 
     def _assistant(self, slug: str, place: str) -> Assistant:
@@ -126,11 +129,11 @@ class Plan:
             raise BadFile(f"{place}.assistant", fault + ", ".join(self._assistants))
         return self._assistants[slug]
 
-    def _add(self, entry: ConversationEntry, assistant: Assistant) -> None:
+    def _add(self, entry: ConversationEntry, assistant: Assistant) -> Arrival | None:
         messages = in_turns(entry)
         arrival = Arrival(self._conversation(entry, assistant), messages, entry.cards())
         for pk in self._identities.known(entry):
-            if _fit(arrival, pk):
+            if _fit(arrival, pk, entry.elsewhere if isinstance(entry, Chat) else frozenset()):
                 break
         else:
             pk = self._identities.new(entry)
@@ -144,8 +147,12 @@ class Plan:
             date = message.created_at or date
             messages.append(self._as_stored(message, date, arrival.holder))
         arrival.messages = messages
-        if not arrival.stored or messages or arrival.cards or arrival.changes.retires:
-            self.arrivals.append(arrival)
+        if arrival.stored:
+            if not (messages or arrival.cards or arrival.changes.retires):
+                return None
+            changes = replace(arrival.changes, new=[])
+            self.additions.append(replace(arrival, messages=[], cards=[], changes=changes))
+        return arrival
 
     def _conversation(self, entry: ConversationEntry, assistant: Assistant) -> Conversation:
         dates = [message.created_at for message in entry.messages if message.created_at]
@@ -154,8 +161,8 @@ class Plan:
         policy = entry.memory or POLICIES[assistant.default_memory].model_validate({})
         return Conversation(
             pk=uuid4(),
-            owner=self.user,
-            assistant=assistant,
+            owner_id=self.user.pk,
+            assistant_id=assistant.pk,
             title=entry.title or one_line(opening, Conversation.AUTOMATIC_TITLE_LENGTH),
             memory=policy.to_json(),
             model=entry.model,
@@ -169,7 +176,7 @@ class Plan:
     def _as_stored(self, entry: MessageEntry, date: datetime, holder: Conversation) -> MessageEntry:
         """A copy, since another attempt may need the file as it was."""
         is_forgotten = (date, entry.content) in self._forgotten
-        facts = (fact for fact in entry.facts if self._is_new(fact, holder.assistant))
+        facts = (fact for fact in entry.facts if self._is_new(fact, holder.assistant_id))
         return entry.model_copy(
             update={
                 "created_at": date,
@@ -181,11 +188,11 @@ class Plan:
             }
         )
 
-    def _is_new(self, fact: FactEntry, assistant: Assistant) -> bool:
-        return (assistant.pk, fact.subject, fact.value, fact.stated_at) not in self._known
+    def _is_new(self, fact: FactEntry, assistant_id: int) -> bool:
+        return (assistant_id, fact.subject, fact.value, fact.stated_at) not in self._known
 
 
-def _fit(arrival: Arrival, pk: str) -> bool:
+def _fit(arrival: Arrival, pk: str, elsewhere: frozenset[str]) -> bool:
     """Narrow an arrival to what a stored conversation lacks. False if they went different ways."""
     conversation = Conversation.objects.filter(pk=pk).first()
     if conversation is None:
@@ -193,6 +200,8 @@ def _fit(arrival: Arrival, pk: str) -> bool:
     stored = list(conversation.messages.all())
     shape = shape_of(stored)
     changes = compare(arrival.messages, stored)
+    if changes is None or changes.new:
+        changes = switch(arrival.messages, stored, elsewhere) or changes
     if changes is None:
         return False
     changes.skip_what_is_done(conversation)
@@ -200,6 +209,8 @@ def _fit(arrival: Arrival, pk: str) -> bool:
     arrival.messages = changes.new
     arrival.holder.created_at = conversation.created_at
     arrival.holder.temporary = conversation.temporary
+    if not changes.new:
+        arrival.holder.last_active_at = conversation.last_active_at
     arrival.cards = _new_cards(arrival.cards, conversation)
     return True
 

@@ -1,8 +1,10 @@
 """Storing a plan's rows out of sight in short transactions, then bringing them into view."""
 
 import errno
+import pickle
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO
 from uuid import UUID
 
 from django.conf import settings
@@ -19,18 +21,35 @@ CHARACTERS_PER_BATCH = 1_000_000
 SPARE_BYTES = 16 * 2**20
 
 
-def stage(plan: Plan, hold: Hold) -> list[Fact]:
+class Spool:
+    """Arrivals that wait in a temporary file of our own, until all of an export is known good."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._count = file, 0
+        self.rows = 0
+
+    def add(self, arrival: Arrival) -> None:
+        pickle.dump(arrival, self._file)
+        self._count += 1
+        self.rows += 1 + len(arrival.messages)
+
+    def __iter__(self) -> Iterator[Arrival]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._count))
+
+
+def stage(arrivals: Spool, hold: Hold, percent: Callable[[float], int]) -> list[Fact]:
     """Returns the facts that the messages state. Those are not stored yet, as nothing hides one."""
-    stage = Stage(hold, sum(1 + len(arrival.messages) for arrival in plan.arrivals))
-    for arrival in plan.arrivals:
+    stage = Stage(hold, arrivals.rows, percent)
+    for arrival in arrivals:
         stage.add(arrival)
     stage.flush()
     return stage.facts
 
 
 class Stage:
-    def __init__(self, hold: Hold, total: int) -> None:
-        self.hold, self.total = hold, total
+    def __init__(self, hold: Hold, total: int, percent: Callable[[float], int]) -> None:
+        self.hold, self.total, self._percent = hold, total, percent
         self.facts: list[Fact] = []
         self._done = self._last_id = 0
         self._empty()
@@ -77,7 +96,7 @@ class Stage:
 
     def flush(self) -> None:
         self._done += len(self._conversations) + len(self._messages)
-        with self.hold.writing(percent=100 * self._done // max(self.total, 1)):
+        with self.hold.writing(percent=self._percent(self._done / max(self.total, 1))):
             Conversation.objects.bulk_create(self._conversations)
             insert(self._messages)
             self._learn_ids()
@@ -109,9 +128,8 @@ def publish(plan: Plan, job: ImportJob, stated: list[Fact]) -> None:
     user = plan.user
     if not plan.fact_ids <= set(user.facts.values_list("pk", flat=True)):
         raise Overtaken  # One was forgotten meanwhile, and a staged copy of its turn is not.
-    additions = [arrival for arrival in plan.arrivals if arrival.stored]
-    for start in range(0, len(additions), ROWS_PER_QUERY):
-        _merge(additions[start : start + ROWS_PER_QUERY])
+    for start in range(0, len(plan.additions), ROWS_PER_QUERY):
+        _merge(plan.additions[start : start + ROWS_PER_QUERY])
     Conversation.even_arriving.filter(arriving_with=job).update(arriving_with=None)
     insert_rows(Fact, [*stated, *plan.facts_by_hand])
     if not plan.remembers and not Profile.of(user.pk).switched:
@@ -126,9 +144,9 @@ def _merge(arrivals: list[Arrival]) -> None:
     for conversation in stored:
         arrival = by_id[conversation.pk]
         arrival.changes.retire(conversation)
-        if arrival.messages:
-            latest = arrival.holder.last_active_at
-            conversation.last_active_at = max(conversation.last_active_at, latest)
+        conversation.last_active_at = max(
+            conversation.last_active_at, arrival.holder.last_active_at
+        )
     Conversation.objects.bulk_update(stored, ["last_active_at"])
     _move([(pk, arrival.holder.pk) for pk, arrival in by_id.items()])
     Conversation.even_arriving.filter(pk__in=[each.holder.pk for each in arrivals]).delete()
