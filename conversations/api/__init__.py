@@ -2,7 +2,7 @@
 
 from ninja import NinjaAPI
 
-from conversations.api import errors, files, memory, messages, sessions, transfer
+from conversations.api import errors, files, memory, messages, sessions, transfer, versions
 from conversations.api.shapes import TokenAuth
 from conversations.seam import features
 
@@ -11,6 +11,7 @@ api = NinjaAPI(title="Advisor", version="1", auth=TokenAuth(), docs_url=None)
 errors.install(api)
 api.add_router("", sessions.router)
 api.add_router("", messages.router)
+api.add_router("", versions.router)
 api.add_router("", memory.router)
 api.add_router("", files.router)
 api.add_router("", transfer.router)

@@ -10,7 +10,7 @@ from conversations import locks
 from conversations.memory.reading.filing import numbers
 from conversations.models import Conversation, Fact, Message, Passage, PromptRecord, Summary
 from conversations.models.memory import FactQuerySet
-from conversations.models.message import MessageQuerySet, turn_of
+from conversations.models.message import Absence, MessageQuerySet, turn_of
 from conversations.seam import features
 from conversations.text import one_line
 
@@ -19,6 +19,15 @@ def drop_summaries(message: Message) -> None:
     """Each summary is made from the one before, so all from this turn on may hold its words."""
     covering = Summary.objects.filter(through_turn__gte=message.turn)
     covering.filter(conversation=message.conversation_id).delete()
+    drop_shelved_summaries(Message.objects.filter(conversation=message.conversation_id))
+
+
+def drop_shelved_summaries(messages: MessageQuerySet) -> None:
+    Absence.objects.filter(message__in=messages).exclude(summaries="").update(summaries="")
+
+
+def drop_shelved_memories(messages: MessageQuerySet) -> None:
+    Absence.objects.filter(message__in=messages).exclude(memories="").update(memories="")
 
 
 def drop_copies(message: Message) -> None:
@@ -45,11 +54,13 @@ def mark_forgotten(messages: MessageQuerySet) -> None:
 def keep_from_the_model(messages: MessageQuerySet) -> None:
     messages.update(forgotten=True, revision=F("revision") + 1)
     Passage.objects.filter(message__in=messages).delete()
+    drop_shelved_memories(messages)
 
 
 def drop_replaced(message: Message) -> None:
     """Take the edited and regenerated versions in a message's turn out of memory."""
-    replaced = turn_of(message).exclude(replaced_at=None)
+    turn = Message.objects.filter(conversation=message.conversation_id, turn=message.turn)
+    replaced = turn.exclude(replaced_at=None)
     Fact.objects.filter(source__in=replaced).delete()
     Passage.objects.filter(message__in=replaced).delete()
     drop_summaries(message)

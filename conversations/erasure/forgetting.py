@@ -3,18 +3,21 @@
 A forgotten message stays in history, and is never sent to a model again.
 """
 
+from datetime import datetime
+
 from celery import signature
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from conversations import locks, seam
 from conversations.erasure import derived
 from conversations.erasure.repeats import ROWS_PER_QUERY, Repeats, Search
 from conversations.models import Conversation, Fact, Message, PromptRecord, Summary
 from conversations.models.import_job import State
-from conversations.models.message import MessageQuerySet, turn_of
+from conversations.models.message import MessageQuerySet
 from conversations.replies import lifecycle
 from conversations.waking import wake
 
@@ -27,21 +30,32 @@ def current_without(messages: MessageQuerySet) -> list[Fact]:
 
 
 def deleted_with(message: Message) -> MessageQuerySet:
-    """A question takes its whole turn along, and a reply its earlier versions.
+    """A message takes its other versions along, with all that followed those.
 
-    Deleting an earlier version spares the current ones.
+    A question also takes its replies. Deleting another version spares the chosen one.
     """
-    doomed = turn_of(message)
-    if message.role == Message.Role.ASSISTANT:
-        doomed = doomed.filter(role=Message.Role.ASSISTANT)
-    return doomed.exclude(replaced_at=None) if message.replaced_at else doomed
+    onward = Message.objects.filter(conversation=message.conversation_id, turn__gte=message.turn)
+    doomed = Q(turn=message.turn, set_aside_at=message.set_aside_at)
+    if message.role == Message.Role.ASSISTANT or not message.is_chosen:
+        doomed &= Q(role=message.role)
+    if not message.is_chosen:
+        doomed &= Q(replaced_at__isnull=False) & ~Q(replaced_at=message.set_aside_at)
+    branches: set[datetime | None] = set()
+    while True:
+        found = onward.filter(doomed | Q(set_aside_at__in=branches))
+        heads = set(found.values_list("replaced_at", flat=True)) - {None, message.set_aside_at}
+        if heads <= branches:
+            return found
+        branches |= heads
 
 
 @transaction.atomic
 def delete_message(message: Message) -> None:
     if not locks.on_conversation(message.conversation):
         raise Http404
-    turn, doomed = turn_of(message), deleted_with(message)
+    # Read again, as another tab may have stepped to or from it.
+    message = get_object_or_404(message.conversation.messages, pk=message.pk)
+    turn, doomed = message.conversation.messages.filter(turn=message.turn), deleted_with(message)
     deleted = list(doomed)
     stop_replies(doomed)
     derived.take_back(doomed)
@@ -92,6 +106,9 @@ def _forget(search: Search) -> None:
         stop_replies(messages.filter(status=Message.Status.STREAMING))
         _forget_repeats(search.run())
         stop_replies(messages.filter(forgotten=True))
+        # The search does not read what waits out of view, so any that could hold the value goes.
+        derived.drop_shelved_summaries(messages)
+        derived.drop_shelved_memories(messages.filter(forgotten=True))
 
 
 def _forget_repeats(repeats: Repeats) -> None:
@@ -120,6 +137,7 @@ def forget_all(owner_id: int) -> None:
     locks.on_conversations_of(owner_id)
     derived.mark_forgotten(Message.objects.filter(conversation__in=conversations))
     Summary.objects.filter(conversation__in=conversations).delete()
+    derived.drop_shelved_summaries(Message.objects.filter(conversation__in=conversations))
     PromptRecord.objects.filter(reply__conversation__in=conversations).update(feature_notes="")
     for card in seam.cards().values():
         card.table.objects.filter(conversation__in=conversations).update(forgotten=True)

@@ -127,8 +127,11 @@ class Search:
             turn = dict(rows)
             around = [*turn.values(), *before.get((conversation, number - 1), ())]
             holding = [m for m, text in turn.items() if self.holds(text, *around)]
-            is_asked = any(m.role == Message.Role.USER and not m.replaced_at for m in holding)
-            going = turn if is_asked or (conversation, number) in stating else holding
+            asked = {m.replaced_at for m in holding if m.role == Message.Role.USER}
+            if None in asked or (conversation, number) in stating:
+                in_view = (m for m in turn if m.role == Message.Role.USER and not m.set_aside_at)
+                asked |= {None, *(question.replaced_at for question in in_view)}
+            going = (m for m in turn if m in holding or _question_of(m) in asked)
             yield from (message for message in going if not message.forgotten)
             before = {(conversation, number): list(turn.values())}
 
@@ -140,7 +143,9 @@ class Search:
             calls[reply] += texts
         messages = Message.objects.filter(
             created_at__gte=self.since, conversation__owner=self.owner
-        ).only("conversation", "turn", "role", "content", "forgotten", "replaced_at")
+        ).only(
+            "conversation", "turn", "role", "content", "forgotten", "replaced_at", "set_aside_at"
+        )
         for message in messages.order_by("conversation_id", "turn", "id").iterator(ROWS_PER_QUERY):
             yield message, "\n".join([message.content, *calls.get(message.pk, ())])
 
@@ -159,6 +164,11 @@ class Search:
             ):
                 return True
         return False
+
+
+def _question_of(message: Message) -> datetime | None:
+    """The `replaced_at` of the question that it is, or answers."""
+    return message.replaced_at if message.role == Message.Role.USER else message.set_aside_at
 
 
 def _place(message: Message) -> tuple[UUID, int]:

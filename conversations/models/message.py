@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from django.contrib.auth.models import User
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.functional import cached_property
 
@@ -24,7 +24,22 @@ class MessageQuerySet(models.QuerySet["Message"]):
         return self.filter(replaced_at=None)
 
     def current_at(self, moment: datetime) -> Self:
-        return self.filter(Q(replaced_at=None) | Q(replaced_at__gt=moment), created_at__lte=moment)
+        away = Absence.objects.filter(message=OuterRef("pk"), since__lte=moment, until__gt=moment)
+        stood = Q(replaced_at=None) | Q(replaced_at__gt=moment)
+        return self.filter(stood, ~Exists(away), created_at__lte=moment)
+
+    def in_view(self) -> Self:
+        """The current messages and their other versions, without what followed those."""
+        return self.filter(set_aside_at=None)
+
+    def after(self, message: "Message") -> Self:
+        later = Q(turn__gt=message.turn)
+        if message.role == Message.Role.USER:
+            later |= Q(role=Message.Role.ASSISTANT)
+        return self.filter(later, turn__gte=message.turn)
+
+    def last_turn(self) -> int:
+        return self.in_view().order_by("-turn").values_list("turn", flat=True).first() or 0
 
     def sendable(self) -> Self:
         """What a model may be shown."""
@@ -67,6 +82,9 @@ class Message(models.Model):
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     replaced_at = models.DateTimeField(null=True, blank=True)
+    set_aside_at = models.DateTimeField(
+        null=True, blank=True, help_text="The `replaced_at` of the version that it follows."
+    )
     request_key = models.CharField(max_length=64, blank=True)
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each visible change.")
     heartbeat_at = models.DateTimeField(null=True, blank=True)
@@ -112,6 +130,11 @@ class Message(models.Model):
     def is_unfinished(self) -> bool:
         return self.status in UNFINISHED
 
+    @property
+    def is_chosen(self) -> bool:
+        """It is current, or will be once its branch is back in view."""
+        return self.replaced_at == self.set_aside_at
+
     @cached_property
     def ahead_in_line(self) -> int:
         own = self.queue_round
@@ -128,6 +151,44 @@ class Message(models.Model):
         return "thinking" if self.reasoning else "waiting"
 
 
+class Absence(models.Model):
+    """A message's time out of view. One that is over is kept if a prompt record falls in it."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="absences")
+    since = models.DateTimeField()
+    until = models.DateTimeField(null=True)
+    was_read = models.BooleanField(default=False, help_text="For facts, before it left.")
+    memories = models.TextField(blank=True, help_text="Its facts and passages, until it is back.")
+    summaries = models.TextField(blank=True, help_text="Of the branch that begins with it.")
+
+    class Meta:
+        default_permissions = ()
+
+
 def turn_of(message: Message) -> MessageQuerySet:
-    """A question and its replies, in all their versions."""
-    return Message.objects.filter(conversation=message.conversation_id, turn=message.turn)
+    """A question in view and its replies, in all their versions."""
+    turn = Message.objects.filter(conversation=message.conversation_id, turn=message.turn)
+    edits = turn.in_view().filter(role=Message.Role.USER).values("replaced_at")
+    return turn.filter(Q(set_aside_at=None) | Q(set_aside_at__in=edits))
+
+
+def versions_of(message: Message) -> MessageQuerySet:
+    """Itself and those that can take its place, oldest first."""
+    return Message.objects.filter(
+        conversation=message.conversation_id,
+        turn=message.turn,
+        role=message.role,
+        set_aside_at=message.set_aside_at,
+    ).order_by("created_at", "id")
+
+
+def displaced_by(reply: Message) -> Message | None:
+    """The good reply that a Regenerate was to replace. Not one that left with later turns."""
+    following = Message.objects.filter(
+        conversation=reply.conversation_id,
+        turn__gt=reply.turn,
+        set_aside_at=OuterRef("replaced_at"),
+    )
+    replaced = versions_of(reply).filter(~Exists(following), replaced_at__isnull=False)
+    good = replaced.exclude(status=Message.Status.FAILED).exclude(content="")
+    return good.order_by("replaced_at").last()

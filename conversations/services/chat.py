@@ -12,18 +12,17 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from conversations import tasks
-from conversations.erasure import derived
+from conversations.erasure import derived, shelving
 from conversations.errors import Conflict, Refused, TooFast
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation, policies
 from conversations.memory.budget import NoRoom
 from conversations.memory.stored import chores, expecting, idle, warming
-from conversations.memory.stored.prompts import last_turn, next_situation
+from conversations.memory.stored.prompts import next_situation
 from conversations.models import Assistant, Conversation, Message, RateCounter
 from conversations.models.accounts import digest_of
-from conversations.models.message import turn_of
 from conversations.replies import lifecycle
 from conversations.seam import features
-from conversations.services import conversations
+from conversations.services import conversations, versions
 from conversations.text import one_line, storable
 from conversations.waking import wake
 
@@ -45,6 +44,10 @@ def send(conversation: Conversation, text: str, request_key: str = "") -> Messag
             conversation.title = one_line(text, Conversation.AUTOMATIC_TITLE_LENGTH)
             Conversation.objects.filter(pk=conversation.pk).update(title=conversation.title)
         return _ask(conversation, last_turn(conversation) + 1, text, key)
+
+
+def last_turn(conversation: Conversation) -> int:
+    return conversation.messages.last_turn()
 
 
 def stop(reply: Message) -> None:
@@ -77,18 +80,19 @@ def retry(reply: Message) -> Message:
 
 
 def edit(question: Message, text: str) -> Message:
-    """Replace the last question, and return the reply queued for the new one."""
+    """Replace a question, and return the reply queued for the new one.
+
+    The later turns leave the view with the old version.
+    """
     conversation = question.conversation
     text = _acceptable(conversation, text).question
     with transaction.atomic():
         conversations.hold(conversation)
-        turn = conversation.messages.current().filter(turn=last_turn(conversation))
-        if not turn.filter(pk=question.pk, role=Message.Role.USER).exists():
-            raise Conflict("Only your last message can be edited. Reload the page.")
-        lifecycle.stop(turn)
-        turn.update(replaced_at=timezone.now())
-        derived.drop_replaced(question)
-        derived.take_back(turn_of(question))
+        questions = conversation.messages.current().filter(role=Message.Role.USER)
+        if not questions.filter(pk=question.pk).exists():
+            raise Conflict("Only a current message of your own can be edited. Reload the page.")
+        versions.stop_from(question)
+        derived.take_back(shelving.put_away(question))
         reply = _ask(conversation, question.turn, text)
         derived.follow_title(conversation)
         return reply

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
@@ -27,8 +28,23 @@ FACTS_AWAITED_FOR = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
+class Stepper:
+    versions: list[Message]
+    number: int
+    """Of the current one, from 1."""
+
+    @property
+    def previous(self) -> Message | None:
+        return self.versions[self.number - 2] if self.number > 1 else None
+
+    @property
+    def next(self) -> Message | None:
+        return self.versions[self.number] if self.number < len(self.versions) else None
+
+
+@dataclass(frozen=True)
 class StoredTurn:
-    """A question and its replies, with every version that they have had."""
+    """A question and its replies. `versions` has all with its number, on any branch."""
 
     number: int
     versions: list[Message]
@@ -42,6 +58,21 @@ class StoredTurn:
         return [message for message in self.versions if message.replaced_at]
 
     @property
+    def in_view(self) -> list[Message]:
+        """Oldest first, which after an import is not the order of their ids."""
+        messages = (message for message in self.versions if not message.set_aside_at)
+        return sorted(messages, key=attrgetter("created_at"))
+
+    @cached_property
+    def steppers(self) -> dict[str, Stepper]:
+        """By role, where there is more than one version."""
+        found = {}
+        for message in self.current:
+            if len(alike := [each for each in self.in_view if each.role == message.role]) > 1:
+                found[message.role] = Stepper(alike, alike.index(message) + 1)
+        return found
+
+    @property
     def question(self) -> Message | None:
         return next((each for each in self.current if each.role == Message.Role.USER), None)
 
@@ -52,7 +83,7 @@ class StoredTurn:
     @property
     def failed_attempt(self) -> Message | None:
         """A Regenerate that failed, and so left the reply before it current."""
-        last = self.versions[-1]
+        last = self.in_view[-1]
         return last if last.replaced_at and last.status == Message.Status.FAILED else None
 
     @property
@@ -70,7 +101,7 @@ class StoredTurn:
     @property
     def awaits_facts(self) -> bool:
         """It has just been answered, and its question is yet to be read for facts."""
-        question, last = self.question, self.versions[-1]
+        question, last = self.question, self.in_view[-1]
         if question is None or question.read_for_facts or question.forgotten or last.is_unfinished:
             return False
         return question.recallable and timezone.now() - last.created_at < FACTS_AWAITED_FOR
@@ -86,6 +117,8 @@ class Page:
     turns: list[StoredTurn]
     has_earlier: bool = False
     has_later: bool = False
+    centre: StoredTurn | None = None
+    """The nearest to the turn that it was asked around."""
 
 
 def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn]:
@@ -94,11 +127,13 @@ def turns(conversation: Conversation, numbers: Iterable[int]) -> list[StoredTurn
         has_calls=Exists(ToolCall.objects.filter(reply=OuterRef("pk"))),
     )
     # Only where there can be any, which spares each poll of a reply a query.
-    prefetch_related_objects([message for message in messages if message.read_for_facts], "facts")
+    shown = [message for message in messages if not message.replaced_at]
+    prefetch_related_objects([message for message in shown if message.read_for_facts], "facts")
     calls = Prefetch("tool_calls", ToolCall.objects.select_related(*seam.cards()))
-    prefetch_related_objects([message for message in messages if message.has_calls], calls)
-    figures.attach(messages, conversation.owner_id)
-    return [StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn"))]
+    prefetch_related_objects([message for message in shown if message.has_calls], calls)
+    figures.attach(shown, conversation.owner_id)
+    found = (StoredTurn(n, list(group)) for n, group in groupby(messages, attrgetter("turn")))
+    return [turn for turn in found if turn.current]
 
 
 def newest(conversation: Conversation) -> Page:
@@ -118,7 +153,8 @@ def after(conversation: Conversation, turn: int) -> Page:
 
 def around(conversation: Conversation, turn: int) -> Page:
     earlier, later = before(conversation, turn + 1), after(conversation, turn)
-    return Page(earlier.turns + later.turns, earlier.has_earlier, later.has_later)
+    centre = next(iter(earlier.turns[-1:] + later.turns), None)
+    return Page(earlier.turns + later.turns, earlier.has_earlier, later.has_later, centre)
 
 
 def last_discussed(user: User, assistant: Assistant) -> Conversation | None:
@@ -135,6 +171,7 @@ def last_discussed(user: User, assistant: Assistant) -> Conversation | None:
 def _page_of_numbers(
     conversation: Conversation, order: str, **bound: int
 ) -> tuple[list[int], bool]:
-    numbers = conversation.messages.filter(**bound).order_by(order).values_list("turn", flat=True)
+    messages = conversation.messages.current().filter(**bound)
+    numbers = messages.order_by(order).values_list("turn", flat=True)
     found = list(numbers.distinct()[: TURNS_PER_PAGE + 1])
     return found[:TURNS_PER_PAGE], len(found) > TURNS_PER_PAGE

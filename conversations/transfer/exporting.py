@@ -58,7 +58,8 @@ async def _conversations(user: User) -> AsyncIterator[Pieces]:
             messages = messages.prefetch_related(Prefetch("tool_calls", CALLS, "called"))
         lists = {"messages": _messages(messages.current(), MessageEntry)}
         if row.has_replaced:
-            lists["replaced"] = _messages(messages.exclude(replaced_at=None), ReplacedEntry)
+            replaced = messages.exclude(replaced_at=None).order_by("turn", "created_at", "id")
+            lists["replaced"] = _messages(replaced, ReplacedEntry)
         for name, kind in CARDS.items():
             if getattr(row, f"has_{name}"):
                 lists[f"{name}s"] = _cards(row, kind)

@@ -3,11 +3,13 @@
 A field that is named after a column travels both ways without further code.
 """
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 from uuid import UUID
 
-from pydantic import Field, create_model
+from pydantic import Field, create_model, model_validator
 
 from conversations import seam
 from conversations.memory import AnyPolicy
@@ -74,6 +76,7 @@ class MessageEntry(Entry):
 class ReplacedEntry(MessageEntry):
     turn: TurnNumber
     replaced_at: Moment
+    set_aside_at: Moment | None = None
 
 
 @adding({f"{name}s": (tuple[card, ...], Field((), fail_fast=True)) for name, card in CARDS.items()})  # type: ignore[valid-type]
@@ -90,6 +93,21 @@ class ConversationEntry(Entry):
     last_active_at: Moment | None = None
     messages: tuple[MessageEntry, ...] = Field(fail_fast=True)
     replaced: tuple[ReplacedEntry, ...] = Field((), fail_fast=True)
+
+    @model_validator(mode="after")
+    def tie_replies_to_edited_questions(self) -> Self:
+        """Where a file does not say, a reply is to the first one replaced no sooner than itself."""
+        tied, edits = {each.set_aside_at for each in self.replaced}, defaultdict(list)
+        for each in self.replaced:
+            if each.role == Message.Role.USER and not each.set_aside_at:
+                edits[each.turn] += [] if each.replaced_at in tied else [each.replaced_at]
+        for moments in edits.values():
+            moments.sort()
+        for each in self.replaced:
+            if each.role == Message.Role.ASSISTANT and not each.set_aside_at:
+                place = bisect_left(moments := edits[each.turn], each.replaced_at)
+                each.set_aside_at = moments[place] if place < len(moments) else None
+        return self
 
     def cards(self) -> list[CardEntry]:
         """Those made by hand."""

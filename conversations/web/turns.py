@@ -4,9 +4,11 @@ from http import HTTPStatus
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from conversations.accounts import time_zones
@@ -14,9 +16,9 @@ from conversations.erasure import forgetting
 from conversations.inference.chat import ChatModel
 from conversations.memory.stored import prompts
 from conversations.models import Assistant, Message
-from conversations.services import chat, ownership, transcript, waiting
+from conversations.services import chat, ownership, transcript, versions, waiting
 from conversations.web import policy
-from conversations.web.requests import UserRequest, number
+from conversations.web.requests import UserRequest, number, parameter
 
 HOLD_SECONDS = 10.0
 # Its place in line changes without the reply changing.
@@ -63,30 +65,48 @@ def retry(request: UserRequest, message_id: int) -> HttpResponse:
 @require_POST
 def resume(request: UserRequest, message_id: int) -> HttpResponse:
     reply = ownership.message(request.user, message_id)
+    if reply.replaced_at:
+        return redirect(reply.conversation)
     return _changes(request, chat.send(reply.conversation, chat.CONTINUE, f"continue:{reply.pk}"))
 
 
 @require_http_methods(["GET", "POST"])
 def edit(request: UserRequest, message_id: int) -> HttpResponse:
     question = ownership.message(request.user, message_id)
+    has_later = question.turn < chat.last_turn(question.conversation)
     if request.method == "GET":
-        return render(request, "chat/edit.html", {"question": question})
-    return _changes(request, chat.edit(question, request.POST.get("text", "")))
+        return render(request, "chat/edit.html", {"question": question, "has_later": has_later})
+    is_behind = "last" in request.POST and number(request.POST, "last") != question.turn
+    reply = chat.edit(question, request.POST.get("text", ""))
+    if is_behind or has_later:
+        return redirect(question.conversation)
+    return _changes(request, reply, is_new_branch=True)
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 def show_version(request: UserRequest, message_id: int) -> HttpResponse:
+    """With GET, a page asks whether another has changed the branch `since` it was drawn."""
     message = ownership.message(request.user, message_id)
-    return redirect(message.conversation)
+    conversation = message.conversation
+    if request.method == "GET":
+        since = parameter(request.GET, "since", forms.DateTimeField(required=False))
+        if since and not versions.changed_since(conversation, since):
+            return HttpResponse(status=HTTPStatus.NO_CONTENT)
+        return redirect(conversation)
+    versions.show(message)
+    query = {"at": message.pk, "step": request.POST.get("step", "")[:10]}
+    return redirect(reverse("conversation", args=[conversation.pk], query=query))
 
 
 @require_http_methods(["GET", "POST"])
 def delete(request: UserRequest, message_id: int) -> HttpResponse:
     message = ownership.message(request.user, message_id)
     if request.method == "GET":
+        doomed = forgetting.deleted_with(message)
         context = {
             "message": message,
-            "current_again": forgetting.current_without(forgetting.deleted_with(message)),
+            "later": doomed.filter(turn__gt=message.turn).count(),
+            "current_again": forgetting.current_without(doomed),
         }
         return render(request, "chat/delete_message.html", context)
     forgetting.delete_message(message)
@@ -113,19 +133,22 @@ def _request_key(request: UserRequest) -> str:
     return f"{key}:{request.POST.get('text', '')}" if key else ""
 
 
-def _changes(request: UserRequest, reply: Message) -> HttpResponse:
+def _changes(request: UserRequest, reply: Message, *, is_new_branch: bool = False) -> HttpResponse:
     """The reply's turn, and any that follow the last one on the page."""
     conversation = ownership.conversation(request.user, reply.conversation_id)
     data = request.POST or request.GET
     numbers = {reply.turn}
     if "last" in data:
-        missing = range(number(data, "last") + 1, prompts.last_turn(conversation) + 1)
+        missing = range(number(data, "last") + 1, chat.last_turn(conversation) + 1)
         if len(missing) > transcript.TURNS_PER_PAGE:
             return redirect(conversation)
         numbers.update(missing)
     turns = transcript.turns(conversation, numbers)
+    if not any(reply in turn.in_view for turn in turns):
+        return redirect(conversation)
     context: dict[str, object] = {
         "turns": turns,
+        "is_new_branch": is_new_branch,
         "conversation": conversation,
         "assistant": conversation.assistant,
         "is_newly_active": request.method == "POST",

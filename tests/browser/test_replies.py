@@ -82,7 +82,7 @@ def test_retry_continue_regenerate_edit_and_copy(page, site):
     expect(replies(page)).to_have_text(["Half", "Rest"])
     button(page, "Regenerate").click()
     expect(replies(page)).to_have_text(["Half", "Other"])
-    button(page, "Edit").click()
+    button(page, "Edit").last.click()
     page.get_by_role("textbox", name="Edit your message").fill("Go on")
     page.keyboard.press("Enter")
     expect(replies(page)).to_have_text(["Half", "Edited"])
@@ -92,8 +92,9 @@ def test_retry_continue_regenerate_edit_and_copy(page, site):
     button(page, "Copy").last.click()
     expect(button(page, "Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == "**Edited**"
-    page.get_by_text("Earlier versions").last.click()
-    expect(page.locator(".replaced .prose").last).to_have_text("Other")
+    page.locator(".question").get_by_role("button", name="Previous version").press("Enter")
+    expect(replies(page)).to_have_text(["Half", "Other"])
+    expect(page.locator(".question [aria-label='Previous version']")).to_be_focused()
 
 
 def test_formulas_code_and_directions_are_drawn_from_this_host_alone(page, site):

@@ -169,12 +169,14 @@ def test_edit_replaces_the_last_question_and_stops_its_reply(conversation, model
     assert conversation.messages.count() == 4
 
 
-def test_only_the_last_question_can_be_edited(conversation, ask):
+def test_only_a_current_question_can_be_edited(conversation, ask):
     ask(conversation, "First")
-    ask(conversation, "Second")
+    first = conversation.messages.first()
+    reply = chat.edit(first, "Second")
 
-    with pytest.raises(Refused, match="last message"):
-        chat.edit(conversation.messages.get(content="First"), "Changed")
+    for refused in [first, reply]:
+        with pytest.raises(Refused, match="current message of your own"):
+            chat.edit(refused, "Changed")
 
 
 def test_nothing_of_one_user_is_sent_for_another(conversation, outsider, ask, model):

@@ -87,7 +87,7 @@ def test_a_failed_reply_says_why_and_offers_retry(client, conversation, ask, scr
         assertContains(poll(client, reply), text)
     retried = client.post(reverse("retry", args=[reply.pk]))
     assertContains(retried, "Queued")
-    assertContains(retried, "Earlier versions")
+    assertNotContains(retried, ">Retry<")
     assert client.post(reverse("retry", args=[reply.pk])).status_code == 409
 
 
@@ -97,7 +97,7 @@ def test_a_failed_regenerate_says_why_under_the_reply_that_stays(client, convers
     model.will(Say([]))
     answer_waiting()
 
-    current = poll(client, attempt).text.partition("Earlier versions")[0]
+    current = poll(client, attempt).text
 
     for text in ["<p>Good</p>", ">Regenerate<", "Regenerate failed", "empty reply"]:
         assert text in current

@@ -10,6 +10,7 @@ from conversations.finance.standing import Standing
 from conversations.intent.mentions import mentions_in
 from conversations.intent.words import Words
 from conversations.models import Message, ToolCall
+from conversations.models.message import turn_of
 from conversations.tools.tool import Context, Proposal, Tool, ToolError
 
 from .intent import sums
@@ -76,8 +77,7 @@ def _keep_changes(card: Calculation, call: ToolCall) -> None:
     if not (old and old.call and old.edited_at):
         return
     calculator = CALCULATORS[card.kind]
-    questions = card.conversation.messages.filter(turn=call.reply.turn, role=Message.Role.USER)
-    is_edited = questions.filter(pk__gt=old.call.reply_id).exists()
+    is_edited = old.call.reply.set_aside_at is not None
     # Changes that leave an edited question without an answer are let go.
     with suppress(ValidationError, Unworkable):
         kept = old.calculator
@@ -90,12 +90,12 @@ def _keep_changes(card: Calculation, call: ToolCall) -> None:
 
 
 def _replaced_by(call: ToolCall) -> Calculation | None:
-    """The card in the same place, in the latest version of the reply that had one of its kind."""
+    """The card in the same place, in the last version in view that had one of its kind."""
     cards = call.reply.conversation.calculations.filter(
-        kind=call.name, call__reply__turn=call.reply.turn, forgotten=False
+        kind=call.name, call__reply__in=turn_of(call.reply), forgotten=False
     )
     earlier = cards.filter(call__reply__lt=call.reply, call__reply__forgotten=False)
-    latest = earlier.order_by("-pk").values("call__reply")[:1]
+    latest = earlier.order_by("-call__reply__replaced_at", "-pk").values("call__reply")[:1]
     place = cards.filter(call__reply=call.reply).count()
     return earlier.filter(call__reply=latest)[place:].first()
 

@@ -7,9 +7,11 @@ from functools import cached_property
 
 from django.db.models import Max, Q
 
+from conversations.erasure import derived
 from conversations.finance.figures import find_figures
 from conversations.intent.words import Words
 from conversations.models import Message, Profile, ToolCall
+from conversations.models.message import turn_of
 from conversations.text import listed
 
 from . import checks, claims, entries, reports
@@ -38,8 +40,7 @@ class Turn:
 
     def filed(self) -> Claim | None:
         """A claim that it filled in, once that has been submitted."""
-        turn = self.reply.conversation.messages.filter(turn=self.reply.turn)
-        return Claim.objects.filed().filter(filled_by__in=turn).first()
+        return Claim.objects.filed().filter(filled_by__in=turn_of(self.reply)).first()
 
     def last_filed(self) -> ClaimQuerySet:
         filed = Claim.objects.of_conversation(self.reply.conversation).filed()
@@ -47,14 +48,14 @@ class Turn:
 
     def is_repeated(self) -> bool:
         """Whether another reply has acted on the same message."""
-        replies = self.reply.conversation.messages.filter(
+        replies = self.reply.conversation.messages.in_view().filter(
             turn=self.reply.turn, pk__gt=self.question.pk, pk__lt=self.reply.pk
         )
         calls = ToolCall.objects.filter(reply__in=replies, name="draft_claim")
         return calls.filter(failed=False, question="").exists()
 
     def plan(self, words: Words) -> Plan:
-        earlier = Q(filled_by__turn__lt=self.reply.turn)
+        earlier = Q(filled_by__turn__lt=self.reply.turn, filled_by__set_aside_at=None)
         found = [
             (before, draft.spoken_of)
             for draft in self.drafts.annotate(spoken_of=Max("filled_by__turn", filter=earlier))
@@ -77,7 +78,7 @@ class Turn:
             drafts = list(self.drafts.filter(pk__in=change.drafts))
             if change.drop:
                 for draft in [] if is_repeated else drafts:
-                    claims.discard(draft)
+                    self._drop(draft)
                 continue
             if id(change) in again:
                 drafts = [again[id(change)]]
@@ -141,6 +142,13 @@ class Turn:
             if key not in made and draft not in made.values():
                 made[key] = draft
         return made
+
+    def _drop(self, draft: Claim) -> None:
+        if draft.receipts.exists():  # The user expects its files to be gone.
+            claims.discard(draft)
+        else:
+            derived.drop_notes(self.reply.conversation_id)
+            entries.drop(self.question, draft)
 
     def _blank(self) -> Claim:
         conversation = self.reply.conversation

@@ -12,11 +12,11 @@ from django.db.models import Min
 from django.utils import timezone
 
 from conversations.models import Message
-from conversations.models.message import MessageQuerySet
+from conversations.models.message import MessageQuerySet, turn_of
 from conversations.text import storable
 
 from .forms import fill
-from .models import Claim, ExpensePolicy, ExpenseRate, FieldEntry, Status
+from .models import Claim, ExpensePolicy, ExpenseRate, FieldEntry, Report, Status
 from .models.claims import plain, rounded
 
 Standing = dict[str, FieldEntry]
@@ -25,6 +25,8 @@ Standing = dict[str, FieldEntry]
 INFERRED = ("category", "purpose")
 # What was read on a receipt counts as said before all else, so the user's every word replaces it.
 SCANNED_AT = datetime(1970, 1, 1, tzinfo=UTC)
+# The field of an entry that asks for the whole draft to go.
+DROPPED = "dropped"
 
 
 def standing(entries: Iterable[FieldEntry]) -> Standing:
@@ -35,7 +37,7 @@ def standing(entries: Iterable[FieldEntry]) -> Standing:
         is_firm = is_by_hand and entry.field in INFERRED and bool(entry.text)
         return is_firm, entry.said_at, entry.pk
 
-    return {entry.field: entry for entry in sorted(entries, key=rank)}
+    return {entry.field: entry for entry in sorted(entries, key=rank) if entry.field != DROPPED}
 
 
 def on_card(claim: Claim) -> Standing:
@@ -99,7 +101,7 @@ def take_from(question: Message, draft: Claim, written: Mapping[str, str], today
     quoted = _changed(Claim(), alone).difference(INFERRED)
     for name in _changed(draft, after) | quoted:
         text = _text(after, name)
-        repeated = draft.entries.filter(source__turn=question.turn, field=name, text=text)
+        repeated = draft.entries.filter(source__in=turn_of(question), field=name, text=text)
         said_at = repeated.aggregate(first=Min("said_at"))["first"] or question.created_at
         entry = {"text": text, "said_at": said_at}
         draft.entries.update_or_create(field=name, source=question, defaults=entry)
@@ -119,8 +121,8 @@ def overruled(question: Message, draft: Claim) -> list[str]:
 
 def before_turn(draft: Claim, turn: int) -> Claim | None:
     """The draft as a turn first found it, so that it reads the same when it is answered again."""
-    versions = Message.objects.filter(conversation=draft.conversation_id, turn=turn)
-    began = versions.values("created_at")[:1]
+    versions = Message.objects.in_view().filter(conversation=draft.conversation_id, turn=turn)
+    began = versions.order_by("created_at").values("created_at")[:1]
     earlier = draft.entries.current().exclude(source__turn__gte=turn)
     earlier = earlier.exclude(source=None, said_at__gt=began)
     receipts = draft.receipts.filter(file__created_at__lte=began)
@@ -131,21 +133,42 @@ def before_turn(draft: Claim, turn: int) -> Claim | None:
     return filled(blank, standing(earlier))
 
 
+def drop(question: Message, draft: Claim) -> None:
+    """The message asks for the draft to go. It is back if the message is edited or deleted."""
+    draft.entries.create(field=DROPPED, source=question, said_at=question.created_at)
+    _derive(draft, list(draft.entries.current()))
+
+
 def withdraw(messages: MessageQuerySet) -> None:
-    """Take back what these messages put in drafts. One with nothing left, nor a receipt, goes."""
-    for draft in Claim.objects.drafts().filter(entries__source__in=messages).distinct():
-        left = standing(draft.entries.current().exclude(source__in=messages))
-        if not left and not draft.receipts.exists():
-            draft.delete()
-            continue
-        blank = {name: FieldEntry(field=name) for name in Claim.ON_CARD}
-        blank["home_currency"].text = ExpensePolicy.current().currency
-        _settle(draft, blank | left)
+    """Derive the conversation's drafts again: without these, and with any now in their place."""
+    drafts = Claim.even_set_aside.drafts()
+    theirs = messages.values("conversation")
+    drafts.filter(conversation__in=theirs, set_aside=True, entries=None).delete()
+    said = FieldEntry.objects.filter(source__conversation__in=theirs)
+    for draft in drafts.filter(pk__in=said.values("claim")).order_by("pk"):
+        _derive(draft, list(draft.entries.current().exclude(source__in=messages)))
+
+
+def _derive(draft: Claim, left: list[FieldEntry]) -> None:
+    """One with nothing left, nor a receipt, is set aside until its messages are back in view."""
+    is_dropped = any(entry.field == DROPPED for entry in left)
+    is_aside = (is_dropped or not left) and not draft.receipts.exists()
+    if is_aside != draft.set_aside:
+        reports = Report.objects.filter(status=Status.DRAFT)
+        place = {"owner_id": draft.owner_id, "conversation_id": draft.conversation_id}
+        draft.set_aside = is_aside
+        draft.report = (
+            None if is_aside else reports.filter(**place).first() or reports.create(**place)
+        )
+        draft.save(update_fields=["set_aside", "report"])
+    blank = {name: FieldEntry(field=name) for name in Claim.ON_CARD}
+    blank["home_currency"].text = ExpensePolicy.current().currency
+    _settle(draft, blank | standing(left))
 
 
 def drop_drafts(messages: MessageQuerySet) -> None:
     """The drafts that these messages filled in. A submitted claim stays."""
-    Claim.objects.drafts().filter(filled_by__in=messages).delete()
+    Claim.even_set_aside.drafts().filter(filled_by__in=messages).delete()
 
 
 def _settle(draft: Claim, entries: Standing) -> None:

@@ -60,7 +60,7 @@ class Expenses(Feature):
         entries.drop_drafts(messages)
 
     def repeats(self, search: Search) -> Iterator[Repeat]:
-        owned = Claim.objects.filter(owner=search.owner)
+        owned = Claim.even_set_aside.filter(owner=search.owner)
         drafts = [
             draft
             for draft in owned.drafts().prefetch_related("filled_by")

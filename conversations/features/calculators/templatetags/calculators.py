@@ -7,6 +7,7 @@ from typing import Any
 from django import template
 
 from conversations.models import Assistant, Message
+from conversations.models.message import turn_of
 
 from ..chart import chart_of
 from ..forms import CalculatorForm
@@ -26,7 +27,7 @@ def has_calculators(assistant: Assistant | None) -> bool:
 @register.filter
 def has_changed_cards(message: Message) -> bool:
     """Whether a reply in its turn has a card that the user changed."""
-    cards = message.conversation.calculations.filter(call__reply__turn=message.turn)
+    cards = message.conversation.calculations.filter(call__reply__in=turn_of(message))
     return not message.replaced_at and cards.exclude(edited_at=None).exists()
 
 

@@ -51,6 +51,14 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         return self.filter(status__in=ON_RECORD)
 
 
+class InView(models.Manager["Claim"]):
+    def get_queryset(self) -> models.QuerySet["Claim"]:
+        return super().get_queryset().filter(set_aside=False)
+
+
+ClaimManager = InView.from_queryset(ClaimQuerySet)
+
+
 class Claim(models.Model):
     """A line of a report. Submitting cuts a draft's tie to its conversation, which it outlives."""
 
@@ -103,8 +111,12 @@ class Claim(models.Model):
     home_currency = models.CharField(max_length=3, blank=True)
     reason = models.CharField(max_length=PURPOSE_LENGTH, blank=True, help_text="For a breach.")
     breaches = models.TextField(blank=True, help_text="Of the policy, as it was submitted.")
+    set_aside = models.BooleanField(
+        default=False, db_default=False, help_text="A draft that the branch in view does not have."
+    )
 
-    objects = ClaimQuerySet.as_manager()
+    objects = ClaimManager()
+    even_set_aside = ClaimQuerySet.as_manager()
 
     class Meta:
         app_label = "conversations"
