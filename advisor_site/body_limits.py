@@ -17,7 +17,10 @@ from django.urls import get_script_prefix, reverse, set_script_prefix
 from conversations import errors
 from conversations.api.errors import UNAUTHORIZED, problem
 from conversations.api.shapes import TokenAuth
+from conversations.features.completions import body as completion_body
+from conversations.features.completions import errors as completion_errors
 from conversations.files import store
+from conversations.models.accounts import Scope
 from conversations.services import transfer
 from conversations.web import increments, outage
 
@@ -55,8 +58,11 @@ class Gate:
     async def _admit(self, size: int) -> None:
         if size <= self._limit:
             return
-        limit, refusal = self._upload_limit()
-        self._limit = limit + MAX_BYTES  # A form wraps its file in a little more.
+        if self._is_openai:
+            self._limit, refusal = completion_body.MAX_BYTES, completion_body.TOO_LARGE
+        else:
+            limit, refusal = self._upload_limit()
+            self._limit = limit + MAX_BYTES  # A form wraps its file in a little more.
         if size > self._limit:
             raise BodyRefused(413, refusal)
         if await sync_to_async(self._is_anonymous)():
@@ -71,13 +77,21 @@ class Gate:
 
     @property
     def _is_api(self) -> bool:
-        return bool(self.scope["path"].startswith(f"{get_script_prefix()}api/"))
+        return self._is_openai or self._is_under("api/")
+
+    @property
+    def _is_openai(self) -> bool:
+        return self._is_under("v1/")
+
+    def _is_under(self, folder: str) -> bool:
+        return bool(self.scope["path"].startswith(get_script_prefix() + folder))
 
     def _is_anonymous(self) -> bool:
         request = ASGIRequest(self.scope, BytesIO())
         request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+        auth = TokenAuth(Scope.CHAT if self._is_openai else Scope.ALL)
         try:
-            return not (TokenAuth()(request) if self._is_api else get_user(request).is_active)
+            return not (auth(request) if self._is_api else get_user(request).is_active)
         except errors.Refused as refusal:
             raise BodyRefused(refusal.status, str(refusal)) from None
         except DatabaseError:
@@ -86,12 +100,20 @@ class Gate:
             connections.close_all()  # A slow upload must not hold one.
 
     def answer(self, refusal: BodyRefused) -> HttpResponse:
+        if self._is_openai:
+            error = completion_errors.Invalid(refusal.detail, status=refusal.status)
+            return completion_errors.response(error)
         if self._is_api:
             return problem(refusal.status, refusal.detail)
         if b"hx-request" in dict(self.scope["headers"]):
             return HttpResponse(refusal.detail, "text/plain; charset=utf-8", refusal.status)
         page = render_to_string("too_large.html", {"detail": refusal.detail})
         return HttpResponse(page, status=refusal.status)
+
+    def disk_full(self) -> HttpResponse:
+        if self._is_openai:
+            return self.answer(BodyRefused(503, outage.DISK_FULL))
+        return outage.unavailable(ASGIRequest(self.scope, BytesIO()), outage.DISK_FULL)
 
 
 class LimitedHandler(ASGIHandler):
@@ -108,8 +130,7 @@ class LimitedHandler(ASGIHandler):
             if not errors.disk_is_full(error):
                 raise
             logger.error("A request could not be received: the disk is full.")
-            request = ASGIRequest(scope, BytesIO())
-            await self.send_response(outage.unavailable(request, outage.DISK_FULL), send)
+            await self.send_response(gate.disk_full(), send)
 
 
 def under_prefix(scope: dict[str, Any]) -> dict[str, Any]:

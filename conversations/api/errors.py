@@ -2,6 +2,7 @@
 
 from json import JSONDecodeError
 
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -10,7 +11,16 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from conversations.errors import Refused
 
 NOT_FOUND = "Not found. Check the address: it may have been deleted, or have expired."
+DATABASE_FAULTS = (OperationalError, InterfaceError)
 UNAUTHORIZED = "Send a valid token as `Authorization: Bearer TOKEN`. Make one on the settings page."
+
+
+class NoReply(Refused):
+    """A message was stored, and waiting for its reply came to nothing."""
+
+    def __init__(self, status: int, text: str, code: str = "") -> None:
+        super().__init__(text)
+        self.status, self.code = status, code
 
 
 def problem(status: int, detail: str) -> JsonResponse:
@@ -22,8 +32,9 @@ def unknown_route(request: HttpRequest, rest: str) -> HttpResponse:
     return problem(404, "There is no such route. Routes have no trailing slash; see openapi.json.")
 
 
-def _why_unreadable(error: HttpError) -> str:
-    match error.__cause__:
+def why_unreadable(error: BaseException | None) -> str:
+    """For what `json.loads` raises."""
+    match error:
         case JSONDecodeError(msg=cause, lineno=line, colno=column):
             return f"The body is not valid JSON ({cause}). See line {line}, column {column}."
         case UnicodeDecodeError(start=byte):
@@ -32,7 +43,7 @@ def _why_unreadable(error: HttpError) -> str:
             return "The body is nested too deeply. See openapi.json for its shape."
         case ValueError():
             return "The body holds a number with thousands of digits. Send a smaller one."
-    return str(error)
+    return ""
 
 
 def install(api: NinjaAPI) -> None:
@@ -42,7 +53,7 @@ def install(api: NinjaAPI) -> None:
 
     @api.exception_handler(HttpError)
     def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
-        return problem(error.status_code, _why_unreadable(error))
+        return problem(error.status_code, why_unreadable(error.__cause__) or str(error))
 
     @api.exception_handler(Http404)
     def not_found(request: HttpRequest, error: Http404) -> HttpResponse:

@@ -1,5 +1,6 @@
 """Sending and reading messages, and seeing what the model is sent."""
 
+from collections.abc import AsyncIterator
 from datetime import datetime
 from operator import not_
 from typing import Any
@@ -7,9 +8,12 @@ from uuid import UUID
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.shortcuts import aget_object_or_404, get_object_or_404
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from ninja import Field, Header, Status
 
+from conversations.api import events
+from conversations.api.errors import DATABASE_FAULTS, NOT_FOUND, NoReply
 from conversations.api.shapes import Problem, Request, Shape, answers, newest_page, router_for
 from conversations.llm.errors import Silent
 from conversations.models import Message
@@ -23,6 +27,8 @@ router = router_for("messages", Scope.CHAT)
 # The worker's own verdict on a silent model should arrive before a waiting request gives up.
 EXTRA_WAIT_SECONDS = 10
 STILL_WAITING = "The reply is taking too long. It carries on: fetch the messages later to read it."
+LOST_TRACK = "The database does not answer. What was saved is safe: fetch the messages later."
+STREAM = {"responses": {200: {"content": {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}}}
 NOTHING_SENT: dict[str, Any] = {
     "messages": [],
     "tokens": 0,
@@ -109,6 +115,7 @@ class ReceiptShape(Preview):
 @router.post(
     "/sessions/{session_id}/messages",
     response=answers({200: Answer, 202: Accepted, 502: Problem, 504: Problem}),
+    openapi_extra=STREAM,
 )
 async def send_message(
     request: Request,
@@ -116,20 +123,67 @@ async def send_message(
     body: Question,
     prefer: str = Header("", alias="Prefer"),
     key: str = Header("", alias="Idempotency-Key"),
-) -> Status:
-    """Waits for the reply, unless `Prefer: respond-async` is sent."""
+) -> Status | StreamingHttpResponse:
+    """Waits for the reply, unless `Prefer: respond-async` is sent.
+
+    With `Accept: text/event-stream`, the reply comes as server-sent events.
+    """
     conversation = await sync_to_async(ownership.conversation)(request.auth, session_id)
     reply = await sync_to_async(chat.send)(conversation, body.message, key)
     if "respond-async" in prefer.lower():
         return Status(202, {"message_id": reply.pk})
-    patience = settings.ADVISOR_TIMEOUT.total_seconds() + EXTRA_WAIT_SECONDS
-    if not await waiting.for_end(reply.pk, patience):
-        return Status(504, {"detail": STILL_WAITING})
-    reply = await aget_object_or_404(Message, pk=reply.pk)
+    if request.get_preferred_type(["application/json", events.MEDIA_TYPE]) == events.MEDIA_TYPE:
+        return events.response(_events_of(reply.pk))
+    await waiting.for_end(reply.pk, patience())
+    return Status(200, _answer(await finished(reply.pk)))
+
+
+def patience() -> float:
+    return float(settings.ADVISOR_TIMEOUT.total_seconds() + EXTRA_WAIT_SECONDS)
+
+
+async def finished(reply_id: int) -> Message:
+    """The reply that was waited for, unless there is none to give."""
+    reply = await waiting.outcome(reply_id)
+    if reply is None:
+        raise NoReply(404, NOT_FOUND)
+    if reply.is_unfinished:
+        raise NoReply(504, STILL_WAITING)
     if reply.status == Message.Status.FAILED:
-        return Status(504 if reply.error_code == Silent.code else 502, {"detail": reply.error})
-    answer = {"reply": reply.content, "status": reply.status, "cut_short": reply.cut_short}
-    return Status(200, {"message_id": reply.pk, **answer})
+        status = 504 if reply.error_code == Silent.code else 502
+        raise NoReply(status, reply.error, reply.error_code)
+    return reply
+
+
+async def _events_of(reply_id: int) -> AsyncIterator[str]:
+    yield events.event({"messageId": reply_id}, "accepted")
+    sent = ""
+    try:
+        async for text in waiting.texts(reply_id, patience()):
+            yield _change(sent, text)
+            sent = text
+        reply = await finished(reply_id)
+    except NoReply as error:
+        yield events.event({"detail": str(error), "status": error.status}, "error")
+    except DATABASE_FAULTS:
+        yield events.event({"detail": LOST_TRACK, "status": 503}, "error")
+    else:
+        yield _change(sent, reply.content)
+        yield events.event(_answer(reply).model_dump(by_alias=True), "done")
+
+
+def _change(sent: str, text: str) -> str:
+    if text == sent:
+        return events.KEEP_ALIVE
+    if text.startswith(sent):
+        return events.event({"text": text.removeprefix(sent)}, "delta")
+    return events.event({"text": text}, "replace")  # What was sent turned out to be reasoning.
+
+
+def _answer(reply: Message) -> Answer:
+    return Answer(
+        message_id=reply.pk, reply=reply.content, status=reply.status, cut_short=reply.cut_short
+    )
 
 
 @router.get("/sessions/{session_id}/messages", response=answers({200: MessagePage}))

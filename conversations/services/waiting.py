@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,6 +21,7 @@ TICK_SECONDS = 0.025
 TICK_PER_REPLY = 0.001
 PACE_PER_REPLY = 0.03
 SLOWEST_PACE = 5.0
+KEEP_ALIVE_SECONDS = 15.0
 
 
 class Progress(NamedTuple):
@@ -39,6 +41,8 @@ class Waiter:
     until: float
     session_key: str = ""
     """Of a page that wants the reply's progress too."""
+    is_stream: bool = False
+    """It wants the progress, and its token was checked when it began."""
     progress: Progress | None = None
     revision: Future[int | None] = field(default_factory=Future)
 
@@ -82,17 +86,17 @@ class Revisions:
         unfinished = Message.objects.unfinished().order_by()
         self.by_reply, now = dict(unfinished.values_list("pk", "revision")), time.monotonic()
         due = [w for w in waiters if self.by_reply.get(w.reply_id) != w.seen or now >= w.until]
-        _add_progress([waiter for waiter in due if waiter.session_key])
+        _add_progress([waiter for waiter in due if waiter.session_key or waiter.is_stream])
         for waiter in due:
             self._waiters.discard(waiter)
             waiter.revision.set_result(self.by_reply.get(waiter.reply_id))
 
 
 def _add_progress(waiters: list[Waiter]) -> None:
-    """Only for those who are still logged in."""
+    """Pages get it only while they are still logged in."""
     if not waiters:
         return
-    keys = {waiter.session_key for waiter in waiters}
+    keys = {waiter.session_key for waiter in waiters if waiter.session_key}
     sessions = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
     logged_in = set(sessions.values_list("pk", flat=True))
     calls = ToolCall.objects.filter(reply=OuterRef("pk")).order_by().values("reply")
@@ -106,11 +110,16 @@ def _add_progress(waiters: list[Waiter]) -> None:
     )
     found = {pk: Progress(*row) for pk, *row in rows}
     for waiter in waiters:
-        if waiter.session_key in logged_in:
+        if waiter.is_stream or waiter.session_key in logged_in:
             waiter.progress = found.get(waiter.reply_id)
 
 
 _revisions = Revisions()
+
+
+@sync_to_async
+def _let_go_of_the_database() -> None:
+    connection.close()
 
 
 def pace() -> float:
@@ -124,7 +133,7 @@ async def for_change(reply_id: int, seen: int, seconds: float) -> int | None:
     Returns its revision then, or None if it has finished or is gone.
     """
     began_at = time.monotonic()
-    await sync_to_async(lambda: connection.close())()
+    await _let_go_of_the_database()
     revision = await _revisions.wait(Waiter(reply_id, seen, began_at + seconds))
     while revision is not None and time.monotonic() < (end := began_at + min(pace(), seconds / 2)):
         revision = await _revisions.wait(Waiter(reply_id, revision, end))
@@ -148,3 +157,32 @@ async def for_end(reply_id: int, silence: float) -> bool:
             return False
         seen = revision
     return True
+
+
+async def texts(reply_id: int, silence: float) -> AsyncIterator[str]:
+    """A reply's whole text at each change, and now and then without one.
+
+    It ends when the reply has finished, is gone or has stood still for too long. `outcome` tells.
+    """
+    await _let_go_of_the_database()
+    seen, give_up_at = -1, time.monotonic() + silence
+    while True:
+        until = min(give_up_at, time.monotonic() + KEEP_ALIVE_SECONDS)
+        waiter = Waiter(reply_id, seen, until, is_stream=True)
+        await _revisions.wait(waiter)
+        if waiter.progress is None:
+            return
+        if waiter.progress.revision != seen:
+            seen, give_up_at = waiter.progress.revision, time.monotonic() + silence
+        elif time.monotonic() >= give_up_at:
+            return
+        yield waiter.progress.content
+
+
+@sync_to_async
+def outcome(reply_id: int) -> Message | None:
+    """A reply as it stands after a wait, with its prompt record."""
+    try:
+        return Message.objects.select_related("receipt").filter(pk=reply_id).first()
+    finally:
+        connection.close()
