@@ -1,15 +1,21 @@
-"""How long another user's writes wait while a large file is imported, and then indexed."""
+"""The time and memory that a large ChatGPT export takes, and how long others' writes wait."""
 
 import argparse
-import io
 import json
 import multiprocessing
+import resource
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from uuid import UUID
 
+from django.core.files import File
 from django.db import connection, transaction
 
 from benchmarks.sandbox import sandbox
@@ -18,19 +24,44 @@ from benchmarks.synthetic import MESSAGES_PER_CONVERSATION, Writer
 WRITE_EVERY_SECONDS = 0.05
 
 
-def file_of(megabytes: int, messages_each: int) -> bytes:
+def conversation(number: int, length: int, writer: Writer) -> dict[str, Any]:
+    keys = [str(UUID(int=number * length + n)) for n in range(length)]
+    began, mapping = 1_700_000_000.5 + 3600 * number, {}
+    for n, key in enumerate(keys):
+        role, words = [("user", (6, 60)), ("assistant", (40, 400))][n % 2]
+        message = {
+            "id": key,
+            "author": {"role": role, "name": None, "metadata": {}},
+            "create_time": began + n,
+            "update_time": None,
+            "content": {"content_type": "text", "parts": [writer.text(*words)]},
+            "status": "finished_successfully",
+            "end_turn": True,
+            "weight": 1.0,
+            "metadata": {"citations": [], "model_slug": "gpt-4o", "request_id": key},
+            "recipient": "all",
+        }
+        parent = keys[n - 1] if n else None
+        mapping[key] = {"message": message, "parent": parent, "children": keys[n + 1 : n + 2]}
+    heading = {"id": keys[0], "title": writer.text(2, 6), "create_time": began}
+    return heading | {"mapping": mapping, "current_node": keys[-1]}
+
+
+def write_export(path: Path, megabytes: int, messages_each: int) -> None:
     writer = Writer(seed=1)
-    texts = [writer.text(20, 40) for _ in range(500)]
-    count = megabytes * 2**20 // (35 + sum(map(len, texts)) // len(texts))
-    messages = [
-        {"role": ["user", "assistant"][n % 2], "content": texts[n % len(texts)]}
-        for n in range(count)
-    ]
-    conversations = [
-        {"sessionId": start, "messages": messages[start : start + messages_each]}
-        for start in range(0, count, messages_each)
-    ]
-    return json.dumps({"conversations": conversations}).encode()
+    with path.open("w") as file:
+        for number in count():
+            file.write("," if number else "[")
+            file.write(json.dumps(conversation(number, messages_each, writer)))
+            if file.tell() >= megabytes * 2**20:
+                break
+        file.write("]")
+
+
+def peak_megabytes() -> int:
+    """Of this whole process, since it began."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit // 2**20
 
 
 def write(stop: Any, results: Any) -> None:
@@ -52,40 +83,46 @@ def row(name: str) -> Iterator[None]:
     processes = multiprocessing.get_context("fork")
     stop, results = processes.Event(), processes.Queue()
     processes.Process(target=write, args=[stop, results], daemon=True).start()
-    began = time.perf_counter()
+    began, used = time.perf_counter(), time.process_time()
     yield
-    seconds = time.perf_counter() - began
+    times = f"{time.perf_counter() - began:.0f} s | {time.process_time() - used:.0f} s"
     stop.set()
     waits = results.get(timeout=60)
     usual = statistics.quantiles(waits, n=20, method="inclusive")[-1]
-    print(f"| {name} | {seconds:.0f} s | {usual:.2f} s | {max(waits):.2f} s |", flush=True)
+    figures = f"{times} | {peak_megabytes()} MB | {usual:.2f} s | {max(waits):.2f} s"
+    print(f"| {name} | {figures} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--megabytes", type=int, default=44)
+    parser.add_argument("--megabytes", type=int, default=500)
     parser.add_argument("--messages-each", type=int, default=MESSAGES_PER_CONVERSATION)
     options = parser.parse_args()
-    data = file_of(options.megabytes, options.messages_each)
 
-    with sandbox():
+    with sandbox(), TemporaryDirectory() as folder:
         from django.conf import settings
         from django.contrib.auth.models import User
 
         from conversations.memory.stored import index
         from conversations.models import Message
-        from conversations.services import transfer
+        from conversations.services import search, transfer
 
+        path = Path(folder, "conversations.json")
+        write_export(path, options.megabytes, options.messages_each)
         settings.ADVISOR_EMBED_MODEL = ""
         user, _ = (User.objects.create(username=name) for name in ["importer", "other"])
-        print("| Step | Time | Another writer's wait, p95 | Its longest |\n|---|---|---|---|")
-        with row("Importing"):
-            transfer.import_file(user, io.BytesIO(data))
-        with row("The same file again"):
-            transfer.import_file(user, io.BytesIO(data))
-        with row("Indexing its words"):
+        print(f"{path.stat().st_size / 2**20:.0f} MB. Memory before: {peak_megabytes()} MB\n")
+        print("| Step | Time | Processor | Peak memory | Another writer's wait, p95 | Its longest |")
+        print("|---|---|---|---|---|---|", flush=True)
+        with path.open("rb") as file:
+            with row("Importing"):
+                transfer.import_file(user, File(file))
+            with row(f"A search of its {Message.objects.count():,} messages"):
+                search.messages_with(user, [Writer(seed=1).words[-1]]).count()
+            with row("The same file again"):
+                transfer.import_file(user, File(file))
+        with row("Indexing its words for recall"):
             index.catch_up()
-        print(f"\n{Message.objects.count():,} messages in {len(data) / 2**20:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def import_chats(
 ) -> importing.Imported:
     """As `import_file`, with what was left out too."""
     with _refusals(), _whole(file) as whole:
-        imported = importing.run_file(user, cast(IO[bytes], whole), watch)
+        imported = importing.run_file(user, cast(IO[bytes], whole.file), watch)
     wake(tasks.index)
     return imported
 
@@ -73,7 +73,7 @@ def import_job(user: User, job_id: int) -> ImportJob:
     """Its latest attempt."""
     if job := user.imports.filter(Q(pk=job_id) | Q(first_attempt__pk=job_id)).last():
         return job
-    raise Http404("There is no such import. Use the `jobId` that POST /import gave.")
+    raise Http404
 
 
 def _job_for(user: User, file: Readable, restores: ImportJob.Restores) -> ImportJob:
@@ -119,7 +119,7 @@ def _whole(file: Readable) -> Iterator[File]:
         if not isinstance(file, File):
             while copy.tell() <= MAX_BYTES and (piece := file.read(File.DEFAULT_CHUNK_SIZE)):
                 copy.write(piece)
-            file = UploadedFile(copy, size=copy.tell())
+            file = UploadedFile(copy, "export", size=copy.tell())
         if file.size > MAX_BYTES:
             raise TooLarge(TOO_LARGE)
         yield file

@@ -8,9 +8,8 @@ from operator import attrgetter
 from uuid import UUID
 
 from django.db.models import Count, Max, Q
-from django.utils import timezone
 
-from conversations.erasure import derived
+from conversations.erasure import derived, shelving
 from conversations.models import Conversation, Fact, Message
 from conversations.transfer.format import ConversationEntry, MessageEntry, ReplacedEntry
 
@@ -26,10 +25,12 @@ class Changes:
     replaced: list[Message] = field(default_factory=list)
     forgotten: dict[Message, set[str]] = field(default_factory=dict)
     """Each with the subjects of the facts that it still states."""
+    left: list[Message] = field(default_factory=list)
+    """A branch that gives way to the new messages."""
 
     @property
     def retires(self) -> int:
-        return len({*self.replaced, *self.forgotten})
+        return len({*self.replaced, *self.forgotten, *self.left})
 
     def skip_what_is_done(self, conversation: Conversation) -> None:
         if self.forgotten:
@@ -42,8 +43,10 @@ class Changes:
 
     def retire(self, conversation: Conversation) -> None:
         """Replace and forget here what has been replaced and forgotten where the file was made."""
+        if self.left:
+            derived.take_back(shelving.put_away(self.left[0]))
         for message in self.replaced:
-            message.save(update_fields=["replaced_at"])
+            message.save(update_fields=["replaced_at", "set_aside_at"])
             derived.drop_replaced(message)
         if self.forgotten:
             _forget(list(self.forgotten))
@@ -112,7 +115,7 @@ def compare(entries: list[MessageEntry], stored: Iterable[Message]) -> Changes |
     for message in stored:
         places[_place(message)].append(message)
     end = max(places, default=(0, False))
-    changes = Changes()
+    changes, shows_another = Changes(), False
     for entry in entries:
         place = _place(entry)
         if place < end and place not in places:
@@ -120,8 +123,11 @@ def compare(entries: list[MessageEntry], stored: Iterable[Message]) -> Changes |
         unmatched = places.get(place, [])
         if twin := next((message for message in unmatched if _holds(message, entry)), None):
             unmatched.remove(twin)
-            if isinstance(entry, ReplacedEntry) and not twin.replaced_at:
+            if not isinstance(entry, ReplacedEntry):
+                shows_another |= bool(twin.replaced_at)
+            elif not twin.replaced_at or (entry.set_aside_at and not twin.set_aside_at):
                 twin.replaced_at = entry.replaced_at
+                twin.set_aside_at = entry.set_aside_at
                 changes.replaced.append(twin)
             if entry.forgotten:
                 changes.forgotten[twin] = {fact.subject for fact in entry.facts}
@@ -133,6 +139,10 @@ def compare(entries: list[MessageEntry], stored: Iterable[Message]) -> Changes |
             rival.replaced_at = entry.created_at
             changes.replaced.append(rival)
         changes.new.append(entry)
+    if shows_another:  # The file has a version in view that is out of view here. Ours stays.
+        if any(not isinstance(entry, ReplacedEntry) for entry in changes.new):
+            return None
+        changes.replaced = []
     return changes
 
 
@@ -142,15 +152,15 @@ def switch(
     """As an edit, if the user has since left the stored branch there and did not go on here."""
     current = [message for message in stored if not message.replaced_at]
     by_place = {_place(entry): entry for entry in entries}
-    left = list(
-        dropwhile(lambda m: _place(m) in by_place and _holds(m, by_place[_place(m)]), current)
-    )
+
+    def is_shared(message: Message) -> bool:
+        entry = by_place.get(_place(message))
+        return entry is not None and _holds(message, entry)
+
+    left = list(dropwhile(is_shared, current))
     if not left or any(message.content not in elsewhere for message in left):
         return None
-    now = timezone.now()
-    for message in left:
-        message.replaced_at = now
-    return Changes([entry for entry in entries if _place(entry) >= _place(left[0])], left)
+    return Changes([entry for entry in entries if _place(entry) >= _place(left[0])], left=left)
 
 
 def _place(message: Message | MessageEntry) -> tuple[int, bool]:

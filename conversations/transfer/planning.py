@@ -199,9 +199,10 @@ def _fit(arrival: Arrival, pk: str, elsewhere: frozenset[str]) -> bool:
         return False
     stored = list(conversation.messages.all())
     shape = shape_of(stored)
+    as_an_edit = switch(arrival.messages, stored, elsewhere)
     changes = compare(arrival.messages, stored)
     if changes is None or changes.new:
-        changes = switch(arrival.messages, stored, elsewhere) or changes
+        changes = as_an_edit or changes
     if changes is None:
         return False
     changes.skip_what_is_done(conversation)

@@ -1,9 +1,15 @@
 import json
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from conversations.accounts import access
 from conversations.memory.stored import index
 from conversations.services import transfer
+from conversations.transfer import importing
 from tests.api.conftest import api_for
 from tests.transfer.conftest import body_of, file_of, talk
+from tests.transfer.products import chatgpt, picture, zipped
 
 
 def test_import_then_export(api, outsider):
@@ -13,6 +19,38 @@ def test_import_then_export(api, outsider):
     assert entry["sessionId"] == pk
     assert [message["content"] for message in entry["messages"]] == ["Hi", "Hello"]
     assert json.loads(body_of(api_for(outsider).call("GET", "/export")))["conversations"] == []
+
+
+def upload(user, data, field="file", **headers):
+    client = Client(headers={"Authorization": f"Bearer {access.create_token(user, 'test')}"})
+    files = {field: SimpleUploadedFile("export", data)}
+    return client.post("/api/advisor/import", files, headers=headers)
+
+
+EXPORT = zipped({"conversations.json": [chatgpt(picture("Look"), "A cat")]})
+SKIPPED = [{"kind": "images", "count": 1}]
+
+
+def test_an_upload_waits_for_its_result(user):
+    answer = upload(user, EXPORT).json()
+
+    assert answer == {"sessionIds": [str(user.conversations.get().pk)], "skipped": SKIPPED}
+    assert "field `file`" in upload(user, EXPORT, "other").json()["detail"]
+    assert upload(user, EXPORT[:-30]).status_code == 422
+
+
+def test_an_upload_can_be_polled_by_its_owner_alone(api, user, outsider):
+    response = upload(user, EXPORT, Prefer="respond-async")
+    path = response["Location"].removeprefix("/api/advisor")
+    assert (response.status_code, response.json()["state"]) == (202, "queued")
+    assert upload(user, EXPORT, Prefer="respond-async").status_code == 409
+
+    importing.attend()
+
+    job = api.call("GET", path).json()
+    assert (job["jobId"], job["state"], job["percent"]) == (response.json()["jobId"], "done", 100)
+    assert job["result"] == {"sessionIds": [str(user.conversations.get().pk)], "skipped": SKIPPED}
+    assert api_for(outsider).call("GET", path).status_code == 404
 
 
 def test_only_import_takes_a_large_body(api, conversation, monkeypatch):

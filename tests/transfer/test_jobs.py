@@ -3,15 +3,18 @@
 import io
 import json
 import shutil
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
 from conversations.erasure import forgetting, purging
 from conversations.errors import Refused
+from conversations.files import store
 from conversations.memory.stored import index
 from conversations.models import Conversation, Fact, ImportJob, Message, Passage, Upload
 from conversations.services import conversations, search, transfer
@@ -70,7 +73,7 @@ def test_nothing_shows_until_all_of_it_does(user, client, midway):
     def look():
         index.catch_up()
         seen.append(Message.objects.count())
-        seen.append("Importing: 22%" in client.get("/transfer/progress/").text)
+        seen.append("Importing: 61%" in client.get("/transfer/progress/").text)
         seen.append([*search.messages_with(user, ["one"]), *Passage.objects.all()])
         seen.append([*exported(user)["conversations"], *user.facts.all()])
 
@@ -154,8 +157,47 @@ def test_a_caller_can_send_the_file_again_after_a_crash(user, midway):
 def test_it_can_be_called_off(user, midway, action):
     midway(lambda: action(user))
     begin(user)
+    name = Upload.objects.get().name
+    assert default_storage.exists(name)
 
     assert_nothing_is_left()
+    store.discard_due()
+    assert not default_storage.exists(name)
+
+
+def test_an_upload_that_an_earlier_version_left_waiting(user):
+    data = json.dumps(FILE).encode()
+    upload = Upload.objects.create(owner=user, compressed=zlib.compress(data))
+    user.imports.create(upload=upload, size=len(data))
+
+    importing.attend()
+
+    assert (user.conversations.count(), Upload.objects.count()) == (3, 0)
+
+
+def test_an_upload_that_storage_has_lost(user, midway):
+    begin(user)
+    default_storage.delete(Upload.objects.get().name)
+
+    assert_nothing_is_left()
+    assert "file storage" in transfer.latest_import(user).outcome
+
+
+def test_a_job_is_followed_through_its_attempts_and_its_result_expires(user, midway):
+    midway(crash)
+    job = transfer.queue_import(user, io.BytesIO(json.dumps(FILE).encode()))
+    with pytest.raises(Crash):
+        importing.attend()
+    an_hour_passes()
+    importing.attend()
+    assert len(transfer.import_job(user, job.pk).result["sessionIds"]) == 3
+
+    ImportJob.objects.update(updated_at=timezone.now() - timedelta(hours=25))
+    assert importing.need_attention()
+    importing.attend()
+
+    assert transfer.import_job(user, job.pk).result is None
+    assert not importing.need_attention()
 
 
 def test_an_unanswered_question_takes_its_file_along(user, conversation, ask):
