@@ -73,7 +73,7 @@ class DailyUse(models.Model):
             return
         with transaction.atomic():
             if locks.on_user(user_id):
-                cls.objects.bulk_create([cls(user_id=user_id, day=day)], ignore_conflicts=True)
+                cls.objects.get_or_create(user_id=user_id, day=day)
                 row.update(**sums)
 
 

@@ -19,6 +19,7 @@ SUMS = {
     "replies": Sum("reply_tokens", default=0),
     "total": Sum(F("prompt_tokens") + F("reply_tokens"), default=0),
 }
+MOST_FIRST = [F("total").desc(), F("name").asc()]
 
 
 class Selection(forms.Form):
@@ -69,8 +70,8 @@ def figures(selection: Selection, page: str | None) -> dict[str, Any]:
 
 
 def _by_user(use: QuerySet[DailyUse], number: str | None) -> Page:
-    rows = use.values("user", name=F("user__username")).annotate(**SUMS).order_by("-total", "name")
-    page = Paginator(rows, USERS_PER_PAGE).get_page(number)
+    rows: Any = use.values("user", name=F("user__username")).annotate(**SUMS).order_by(*MOST_FIRST)
+    page: Page[Any] = Paginator(rows, USERS_PER_PAGE).get_page(number)
     ids = [row["user"] for row in page]
     allowed = allowances.of_each(ids)
     used = {row.user_id: row.tokens for row in DailyUse.objects.filter(user__in=ids, day=today())}
@@ -86,4 +87,4 @@ def _by_group(use: QuerySet[DailyUse]) -> Iterable[Any]:
         name=F("user__groups__name"),
         allowance=F("user__groups__token_allowance__tokens"),
     )
-    return groups.annotate(users=Count("user", distinct=True), **SUMS).order_by("-total", "name")
+    return groups.annotate(users=Count("user", distinct=True), **SUMS).order_by(*MOST_FIRST)
