@@ -97,6 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=500)
     parser.add_argument("--messages-each", type=int, default=MESSAGES_PER_CONVERSATION)
+    parser.add_argument("--no-indexing", action="store_true", help="leave out the longest step")
     options = parser.parse_args()
 
     with sandbox(), TemporaryDirectory() as folder:
@@ -121,8 +122,9 @@ def main() -> None:
                 search.messages_with(user, [Writer(seed=1).words[-1]]).count()
             with row("The same file again"):
                 transfer.import_file(user, File(file))
-        with row("Indexing its words for recall"):
-            index.catch_up()
+        if not options.no_indexing:
+            with row("Indexing its words for recall"):
+                index.catch_up()
 
 
 if __name__ == "__main__":

@@ -64,6 +64,7 @@ class Imported:
 
 
 def store(user: User, archive: Archive) -> list[str]:
+    """For a file that is already in memory. Returns its ids."""
     return _run_here(user, lambda: archive).ids
 
 

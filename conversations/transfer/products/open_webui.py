@@ -8,9 +8,9 @@ from conversations.transfer.products.chat import Chat, Json, LeftOut, Said, chat
 
 NAME = "Open WebUI"
 
-# Each ends at the next opening too, or many that are never closed would take quadratic time.
+# No part runs past the next opening, or many that are never closed would take quadratic time.
 DETAILS = re.compile(
-    r'<details type="(reasoning|tool_calls|code_interpreter)"(?:"[^"]*"|[^>"])*>'
+    r'<details type="(reasoning|tool_calls|code_interpreter)"(?:"[^"<]*"|[^<>"])*+>'
     r"\s*(?:<summary>[^<]*</summary>)?(.*?)(?:</details>\n?|(?=<details type=)|\Z)",
     re.DOTALL,
 )
