@@ -97,7 +97,10 @@ class ConversationEntry(Entry):
     @model_validator(mode="after")
     def tie_replies_to_edited_questions(self) -> Self:
         """Where a file does not say, a reply is to the first one replaced no sooner than itself."""
-        tied, edits = {each.set_aside_at for each in self.replaced}, defaultdict(list)
+        if not self.replaced:
+            return self
+        tied = {each.set_aside_at for each in self.replaced}
+        edits: dict[int, list[Moment]] = defaultdict(list)
         for each in self.replaced:
             if each.role == Message.Role.USER and not each.set_aside_at:
                 edits[each.turn] += [] if each.replaced_at in tied else [each.replaced_at]
