@@ -181,8 +181,9 @@ def _change(sent: str, text: str) -> str:
 
 
 def _answer(reply: Message) -> Answer:
+    status = Message.Status(reply.status)
     return Answer(
-        message_id=reply.pk, reply=reply.content, status=reply.status, cut_short=reply.cut_short
+        message_id=reply.pk, reply=reply.content, status=status, cut_short=reply.cut_short
     )
 
 

@@ -3,7 +3,6 @@
 from django.db.models import Min
 from django.utils import timezone
 
-from conversations.memory.stored.prompts import last_turn
 from conversations.models import Conversation, Message
 from conversations.services import conversations
 from conversations.text import one_line
@@ -26,7 +25,7 @@ def carry(conversation: Conversation, history: list[Turn]) -> None:
     first_said = dict(known.values_list("digest").annotate(Min("question__created_at")))
     remembers, now = conversation.uses_long_term_memory(), timezone.now()
     exchanges = []
-    for number, turn in enumerate(turns, last_turn(conversation) + 1):
+    for number, turn in enumerate(turns, conversation.messages.last_turn() + 1):
         shared = {
             "conversation": conversation,
             "turn": number,

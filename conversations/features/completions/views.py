@@ -1,6 +1,6 @@
 """The routes under /v1."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -24,7 +24,7 @@ from .answers import Completion
 from .body import Body, parse
 from .errors import Invalid
 
-View = Callable[..., Awaitable[HttpResponseBase]]
+View = Callable[..., Coroutine[Any, Any, HttpResponseBase]]
 
 ROUTES = "Advisor has POST /v1/chat/completions and GET /v1/models, with no trailing slash."
 JUST_DELETED = "The conversation has just been deleted. Send the message again."

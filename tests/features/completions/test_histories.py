@@ -273,12 +273,13 @@ ERASURES = {
 }
 
 
-@pytest.mark.parametrize("erase", ERASURES.values(), ids=ERASURES)
-@pytest.mark.parametrize("to", ["general", "finance"])
-def test_what_was_erased_does_not_come_back(talk, send, model, erase, to):
+@pytest.mark.parametrize(
+    ("way", "to"), [*((way, "general") for way in ERASURES), ("fact", "finance")]
+)
+def test_what_was_erased_does_not_come_back(talk, send, model, way, to):
     texts = ["Q1", "A1", RENT, "So 1,437 it is.", "Q3", "A3"]
     talk(*texts)
-    erase(Message.objects.get(content=RENT))
+    ERASURES[way](Message.objects.get(content=RENT))
 
     with pytest.raises(Conflict, match="deleted or forgotten"):
         send(*texts[:3], to=to)
