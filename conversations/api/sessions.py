@@ -44,10 +44,10 @@ class Session(Shape):
     title: str
     assistant: str = Field(validation_alias="assistant.slug")
     memory: dict[str, Any]
-    model: str = Field(validation_alias="wanted_model")
+    model: str = Field("", validation_alias="wanted_model")
     temporary: bool
-    pinned: bool
-    archived: bool
+    pinned: bool = False
+    archived: bool = False
     created_at: datetime
     last_active_at: datetime
 
