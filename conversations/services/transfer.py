@@ -79,7 +79,7 @@ def import_job(user: User, job_id: int) -> ImportJob:
 def _job_for(user: User, file: Readable, restores: ImportJob.Restores) -> ImportJob:
     _refuse_if_busy(user)  # Before the slow part too.
     with _whole(file) as whole:
-        size, unclaimed = whole.size, uploads.put(whole)
+        size, unclaimed = len(whole), uploads.put(whole)
     with transaction.atomic():
         locks.on_user(user.pk)
         _refuse_if_busy(user)
@@ -120,7 +120,7 @@ def _whole(file: Readable) -> Iterator[File]:
             while copy.tell() <= MAX_BYTES and (piece := file.read(File.DEFAULT_CHUNK_SIZE)):
                 copy.write(piece)
             file = UploadedFile(copy, "export", size=copy.tell())
-        if file.size > MAX_BYTES:
+        if len(file) > MAX_BYTES:
             raise TooLarge(TOO_LARGE)
         yield file
 
