@@ -18,7 +18,7 @@ from conversations.api.shapes import Problem, Request, Shape, answers, newest_pa
 from conversations.llm.errors import Silent
 from conversations.models import Message
 from conversations.models.accounts import Scope
-from conversations.replies import figures, prompt_records
+from conversations.replies import figures, lifecycle, prompt_records
 from conversations.replies.figures.sources import by_kind
 from conversations.services import chat, ownership, waiting
 
@@ -150,7 +150,7 @@ async def finished(reply_id: int) -> Message:
     if reply.is_unfinished:
         raise NoReply(504, STILL_WAITING)
     if reply.status == Message.Status.FAILED:
-        status = 504 if reply.error_code == Silent.code else 502
+        status = {Silent.code: 504, lifecycle.REFUSED: 429}.get(reply.error_code, 502)
         raise NoReply(status, reply.error, reply.error_code)
     return reply
 

@@ -26,13 +26,14 @@ class Completion:
     exchange_id: int
     reply_id: int
     model: str
+    stops: list[str]
     created: int = field(default_factory=lambda: int(time.time()))
 
     async def whole(self) -> dict[str, Any]:
         await waiting.for_end(self.reply_id, messages.patience())
         reply = await self._finished()
-        message = {"role": "assistant", "content": reply.content, "refusal": None}
-        choices = _choices(_finish_reason(reply), message=message)
+        message = {"role": "assistant", "content": self._text(reply.content), "refusal": None}
+        choices = _choices(self._finish_reason(reply), message=message)
         return self._shape("chat.completion", choices=choices, usage=_usage(reply))
 
     async def stream(self, *, with_usage: bool) -> AsyncIterator[str]:
@@ -50,7 +51,8 @@ class Completion:
         sent, has_left = "", True
         try:
             yield chunk(_choices(delta={"role": "assistant", "content": ""}))
-            async for text in waiting.texts(self.reply_id, messages.patience()):
+            async for so_far in waiting.texts(self.reply_id, messages.patience()):
+                text = self._text(so_far, may_grow=True)
                 yield change(sent, text)
                 sent = text
             has_left = False
@@ -61,8 +63,8 @@ class Completion:
             has_left = False
             yield events.event(errors.described(NoReply(503, messages.LOST_TRACK))[1])
         else:
-            yield change(sent, reply.content)
-            yield chunk(_choices(_finish_reason(reply), delta={}))
+            yield change(sent, self._text(reply.content))
+            yield chunk(_choices(self._finish_reason(reply), delta={}))
             if with_usage:
                 yield chunk([], _usage(reply))
             yield END
@@ -74,8 +76,20 @@ class Completion:
         reply = await messages.finished(self.reply_id)
         if not reply.content:
             raise NoReply(409, STOPPED)
-        await sync_to_async(asking.note_delivered)(self.exchange_id, self.owner_id, reply.content)
+        delivered = self._text(reply.content)
+        await sync_to_async(asking.note_delivered)(self.exchange_id, self.owner_id, delivered)
         return reply
+
+    def _text(self, text: str, *, may_grow: bool = False) -> str:
+        """Up to the first stop sequence. An end that could yet become one is held back."""
+        if places := [text.index(stop) for stop in self.stops if stop in text]:
+            return text[: min(places)]
+        held = max(map(len, self.stops), default=1) - 1 if may_grow else 0
+        return text[: max(len(text) - held, 0)]
+
+    def _finish_reason(self, reply: Message) -> str:
+        is_cut = reply.cut_short or reply.status == Message.Status.STOPPED
+        return "length" if is_cut and self._text(reply.content) == reply.content else "stop"
 
     def _shape(self, kind: str, **fields: object) -> dict[str, Any]:
         name = f"chatcmpl-{self.reply_id}"
@@ -92,10 +106,6 @@ def _stop(reply_id: int) -> None:
 
 def _choices(finish_reason: str | None = None, **fields: object) -> list[dict[str, Any]]:
     return [{"index": 0, **fields, "logprobs": None, "finish_reason": finish_reason}]
-
-
-def _finish_reason(reply: Message) -> str:
-    return "length" if reply.cut_short or reply.status == Message.Status.STOPPED else "stop"
 
 
 def _usage(reply: Message) -> dict[str, int]:

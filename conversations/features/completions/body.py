@@ -13,6 +13,7 @@ from .errors import Invalid
 
 MAX_BYTES = 8 * 2**20
 MAX_MESSAGES = 10_000
+MAX_STOPS = 16
 TOO_LARGE = "The request is over the limit of 8 MB. Leave out the oldest messages: they are stored."
 NO_TOOLS = "Advisor runs its own tools, and cannot call a client's. Turn tool calling off."
 ONLY_TEXT = "Only text is supported. Add images and files on Advisor's own pages."
@@ -25,7 +26,6 @@ UNSUPPORTED: dict[str, tuple[list[object], str]] = {
     "tool_choice": (["none", "auto"], NO_TOOLS),
     "function_call": (["none", "auto"], NO_TOOLS),
     "response_format": ([{"type": "text"}], "A reply's format cannot be enforced. Leave it out."),
-    "stop": ([[], ""], "Stop sequences are not supported. Leave them out."),
     "logprobs": ([False], "Probabilities are not available. Leave it out."),
     "logit_bias": ([{}], "Tokens cannot be biased. Leave it out."),
     "modalities": ([["text"]], "Replies are text only. Leave it out."),
@@ -84,8 +84,14 @@ class Body(Lenient):
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     temperature: float | None = Field(None, ge=0, le=2)
+    stop: list[str] = Field([], max_length=MAX_STOPS)
     max_tokens: int | None = Field(None, ge=1, lt=2**31)
     max_completion_tokens: int | None = Field(None, ge=1, lt=2**31)
+
+    @field_validator("stop", mode="before")
+    @classmethod
+    def _as_list(cls, stop: Any) -> Any:
+        return [each for each in (stop if isinstance(stop, list) else [stop]) if each]
 
     @property
     def instructions(self) -> str:

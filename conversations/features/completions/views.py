@@ -67,7 +67,7 @@ def _begin(request: HttpRequest, user: User) -> tuple[Body, Completion]:
     assistant = _assistant(body.model)
     is_retry = request.headers.get("X-Stainless-Retry-Count", "0") != "0"  # From OpenAI's SDKs.
     exchange_id, reply_id = asking.ask(user, assistant, body, is_retry=is_retry)
-    return body, Completion(user.pk, exchange_id, reply_id, assistant.slug)
+    return body, Completion(user.pk, exchange_id, reply_id, assistant.slug, body.stop)
 
 
 async def list_models(request: HttpRequest, user: User) -> JsonResponse:

@@ -6,7 +6,9 @@ import httpx
 import pytest
 
 from conversations.accounts import access
+from conversations.errors import Refused
 from conversations.features.completions.body import MAX_BYTES
+from conversations.features.usage.feature import FEATURE as USAGE
 from conversations.models import Assistant, Conversation, Message
 from tests.support.scripted import Refuse, Say
 from tests.support.waiting import eventually
@@ -35,6 +37,32 @@ def test_models_are_the_assistants(sdk, openai):
     assert refusal.value.code == "model_not_found"
     with pytest.raises(openai.NotFoundError, match="no such route"):
         sdk.responses.create(model="general", input="Hi")
+
+
+def test_a_reply_ends_before_a_stop_sequence(sdk, model):
+    go_on = threading.Event()
+    model.will(Say(["One", "\nEND two"], "length"), Say(["Three four\nE", go_on, "ND five"]))
+
+    (choice,) = sdk.chat.completions.create(model="general", messages=HI, stop="\nEND").choices
+    assert (choice.message.content, choice.finish_reason) == ("One", "stop")
+
+    history, text = [*HI, choice.message, {"role": "user", "content": "And?"}], ""
+    options = {"stream": True, "stop": ["five", "\nEND"]}
+    for chunk in sdk.chat.completions.create(model="general", messages=history, **options):
+        if text := text + (chunk.choices[0].delta.content or ""):
+            go_on.set()
+    assert text == "Three four"
+    assert Conversation.objects.get().messages.count() == 4
+
+
+def test_a_reply_refused_in_the_queue_is_a_429(sdk, openai, monkeypatch):
+    def refuse(user_id):
+        raise Refused("The allowance is used up.")
+
+    monkeypatch.setattr(USAGE, "may_begin", refuse)
+
+    with pytest.raises(openai.RateLimitError, match="used up"):
+        sdk.chat.completions.create(model="general", messages=HI)
 
 
 def test_a_whole_reply_and_then_a_stream(sdk, openai, model):
@@ -141,7 +169,6 @@ def user_says(content):
         ({"messages": [{"role": "tool", "content": "4"}, *HI]}, "own tools"),
         ({"messages": [{"role": "assistant", "tool_calls": [{}]}, *HI]}, "own tools"),
         ({"response_format": {"type": "json_object"}}, "format"),
-        ({"stop": ["\n"]}, "Stop sequences"),
         ({"temperature": 3}, "temperature"),
         ({"max_tokens": 0}, "max_tokens"),
         ({"messages": []}, "messages"),
