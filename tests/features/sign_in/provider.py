@@ -59,9 +59,9 @@ class LocalProvider:
     def knows(self, subject, **claims):
         self.http.put(f"/users/{subject}", json=claims).raise_for_status()
 
-    def authorize(self, url, subject="s1", **form):
+    def authorize(self, url, subject="s1"):
         """Where it sends the browser back to."""
-        return self.http.post(url, data={"sub": subject, **form}).headers["Location"]
+        return self.http.post(url, data={"sub": subject}).headers["Location"]
 
     def changes_id_token(self, key=None, alg="RS256", **claims):
         """A claim that is None is left out."""

@@ -17,7 +17,7 @@ def test_codes_then_the_provider_under_a_prefix(browser, model, local_provider, 
     site.environment["ADVISOR_PUBLIC_URL"] = root
 
     def authorize():
-        page.get_by_placeholder("sub").fill("someone")
+        page.locator("input[name=sub]").fill("someone")
         button(page, "Authorize").click()
 
     with site, fresh_page(browser, site) as page:

@@ -138,6 +138,9 @@ def test_a_refusal_is_shown_as_text(provider, client):
     assert "<b>No" not in page
     assert "(access_denied: <b>No</b>). You cancelled" in unescape(page)
 
+    page = client.get(CALLBACK, {"error": "access_denied", "error_description": "Call us"}, True)
+    assert ("You cancelled" in page.text, "Call us" in page.text) == (True, False)
+
 
 def test_the_public_address_is_used(provider, client, settings):
     settings.ADVISOR_PUBLIC_URL = "https://advisor.test"

@@ -25,7 +25,7 @@ from conversations.errors import Expired, Refused
 from conversations.web.requests import UserRequest
 
 from . import accounts
-from .errors import ProviderError
+from .errors import REMEDIES, ProviderError
 
 logger = logging.getLogger(__name__)
 
@@ -83,6 +83,9 @@ def link(request: UserRequest) -> HttpResponse:
 def callback(request: UserRequest) -> HttpResponse:
     from . import protocol
 
+    if "state" not in request.GET and request.GET.get("error") in REMEDIES:
+        # Anyone can make such a link, so none of its own words are shown.
+        raise ProviderError.reported({"error": request.GET["error"]})
     trip = _come_back(request)
     if "error" in request.GET or not request.GET.get("code"):
         raise ProviderError.reported(request.GET)
