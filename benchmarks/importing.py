@@ -113,7 +113,9 @@ def main() -> None:
         settings.ADVISOR_EMBED_MODEL = ""
         user, _ = (User.objects.create(username=name) for name in ["importer", "other"])
         print(f"{path.stat().st_size / 2**20:.0f} MB. Memory before: {peak_megabytes()} MB\n")
-        print("| Step | Time | Processor | Peak memory | Another writer's wait, p95 | Its longest |")
+        print(
+            "| Step | Time | Processor | Peak memory | Another writer's wait, p95 | Its longest |"
+        )
         print("|---|---|---|---|---|---|", flush=True)
         with path.open("rb") as file:
             with row("Importing"):
