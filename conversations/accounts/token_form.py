@@ -19,7 +19,10 @@ class TokenForm(forms.Form):
 
     name = forms.CharField(required=False)
     scopes = forms.TypedChoiceField(
-        choices=RIGHTS, coerce=lambda text: text.split(","), empty_value=[Scope.ALL], required=False
+        choices=RIGHTS,
+        coerce=lambda text: text.split(","),
+        empty_value=[Scope.ALL],  # type: ignore[arg-type]  # The stubs allow only text.
+        required=False,
     )
     lifetime = forms.TypedChoiceField(
         choices=DAYS, coerce=lambda days: timedelta(int(days)), empty_value=None, required=False

@@ -22,7 +22,8 @@ class IdentityAdmin(admin.ModelAdmin):
 class AuthenticatorAdmin(admin.ModelAdmin):
     """Deleting one turns its user's codes off. Its secrets are never shown."""
 
-    list_display = fields = ["user", "created_at"]
+    list_display = ["user", "created_at"]
+    fields = ["user", "created_at"]
     search_fields = ["user__username"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
