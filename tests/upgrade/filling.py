@@ -13,10 +13,15 @@ from conversations.erasure import forgetting
 from conversations.features.calculators import calculations
 from conversations.features.calculators.kinds import CALCULATORS
 from conversations.features.calculators.models import Calculation
+from conversations.features.completions import asking
+from conversations.features.completions.body import parse
 from conversations.features.expenses import approval, claims, reports
 from conversations.features.expenses.models import ExpensePolicy, ReportingLine
 from conversations.features.ledger.money import plans
 from conversations.features.ledger.storing import correcting
+from conversations.features.sign_in.codes import checking
+from conversations.features.sign_in.models import Authenticator, Identity
+from conversations.features.usage.models import GroupAllowance, UserAllowance
 from conversations.memory import MessageWindow, TokenWindow
 from conversations.memory.stored import index
 from conversations.memory.stored.chores import do_chores
@@ -80,7 +85,10 @@ def fill(model):
     _bank(ada, ask)
     memory.set_remembers(bo, False)
     ask(conversations.start(bo, "coach"), "My greyhound is called Biscuit.")
+    conversations.start(bo, "coach", model="big", pinned=True, archived=True)
     _import(bo)
+    _use_a_client(ada)
+    _secure(bo)
     index.catch_up()
     chat.send(conversations.start(bo), "This one is still waiting.")
     return access.create_token(ada, "Laptop")
@@ -99,7 +107,12 @@ def _administer(ada, bo):
     bo.groups.add(approvers)
     bo.user_permissions.add(Permission.objects.get(codename="pay_claim"))
     Assistant.objects.create(
-        slug="coach", name="Coach", system_prompt="Be brief.", openers="Hi", tools=["loan_payment"]
+        slug="coach",
+        name="Coach",
+        system_prompt="Be brief.",
+        openers="Hi",
+        tools=["loan_payment"],
+        other_models="big",
     )
     ExpensePolicy.objects.update(max_age_days=120)
     access.issue(Invitation(note="For Cy"))
@@ -159,6 +172,24 @@ def _import(user):
     """One that is done, and one that waits for an answer."""
     for text in ["Brought from elsewhere", "Asked about first"]:
         transfer.begin_import(user, io.BytesIO(json.dumps(file_of(talk(text))).encode()))
+
+
+def _use_a_client(user):
+    said = [
+        {"role": "system", "content": "Answer in French."},
+        {"role": "user", "content": "Hello from a client"},
+    ]
+    body = parse(json.dumps({"model": "general", "messages": said}).encode())
+    asking.ask(user, Assistant.objects.get(slug="general"), body, is_retry=False)
+    generation.answer_waiting()
+
+
+def _secure(user):
+    Identity.objects.create(user=user, issuer="https://id.example.org", subject="subject-of-bo")
+    Authenticator.objects.create(user=user, key=checking.new_key())
+    checking.new_recovery_codes(user)
+    UserAllowance.objects.create(user=user, tokens=10**9)
+    GroupAllowance.objects.create(group=Group.objects.create(name="Sales"), tokens=0)
 
 
 def _bank(user, ask):

@@ -25,6 +25,7 @@ SAMPLES = {
     "ADVISOR_API_KEY": "key",
     "ADVISOR_BASE_URL": "http://chat.invalid",
     "ADVISOR_CONTEXT_TOKENS": "4096",
+    "ADVISOR_DAILY_TOKENS": "50000",
     "ADVISOR_DATABASE_POOL": "5",
     "ADVISOR_DATA_DIR": "data",
     "ADVISOR_EMAIL_FROM": "help@example.org",
@@ -35,8 +36,20 @@ SAMPLES = {
     "ADVISOR_GRACE": "1s",
     "ADVISOR_KEEP_ALIVE": "12h",
     "ADVISOR_LEASE": "45s",
+    "ADVISOR_METRICS_TOKEN": "secret",
     "ADVISOR_MODEL": "model",
     "ADVISOR_MODEL_CALLS": "7",
+    "ADVISOR_OIDC_ADMIN_GROUP": "it",
+    "ADVISOR_OIDC_APPROVER_GROUP": "leads",
+    "ADVISOR_OIDC_CLIENT_ID": "advisor",
+    "ADVISOR_OIDC_CLIENT_SECRET": "secret",
+    "ADVISOR_OIDC_GROUPS_CLAIM": "roles",
+    "ADVISOR_OIDC_ISSUER": "https://id.invalid",
+    "ADVISOR_OIDC_NAME": "Acme",
+    "ADVISOR_OIDC_PAYER_GROUP": "finance",
+    "ADVISOR_OIDC_SCOPES": "openid",
+    "ADVISOR_OIDC_SHARED_GROUPS": "Sales",
+    "ADVISOR_OIDC_USER_GROUP": "staff",
     "ADVISOR_OPEN_SIGNUP": "true",
     "ADVISOR_PROVIDER": "anthropic",
     "ADVISOR_PUBLIC_URL": "https://advisor.example.org",
@@ -46,8 +59,10 @@ SAMPLES = {
     "ADVISOR_RETENTION": "90d",
     "ADVISOR_SECRET_KEY": "secret",
     "ADVISOR_STAND_IN": "small",
+    "ADVISOR_STORAGE_URL": "file:///files",
     "ADVISOR_TIMEOUT": "PT30M",
     "ADVISOR_TOKEN_COUNTER": "words",
+    "ADVISOR_URL_PREFIX": "/advisor",
     "ADVISOR_WARMING": "false",
     "DATABASE_URL": "postgresql://user@database.invalid/name",
     "EMAIL_URL": "smtp://mail.invalid:25",
@@ -99,6 +114,7 @@ def test_each_setting_has_an_effect(offered, tmp_path, monkeypatch):
     for name in offered["settings"]:
         # Mail cannot be had without a public address.
         others = ["EMAIL_URL"] if name == "ADVISOR_PUBLIC_URL" else []
+        others += ["ADVISOR_OIDC_ISSUER"] if name.startswith("ADVISOR_OIDC_CLIENT") else []
         usual, again = settings_without(*others), settings_without(*others)
         changed = settings_without(name, *others)
         assert any(usual[key] == again[key] != changed.get(key) for key in usual), name

@@ -54,7 +54,7 @@ async def answer(server: MCPServer, request: HttpRequest) -> httpx.Response:
     app = server.streamable_http_app(
         json_response=True, stateless_http=True, transport_security=UNCHECKED
     )
-    headers = [(name, value.encode("latin-1")) for name, value in request.headers.items()]
+    headers = [(name.encode(), value.encode()) for name, value in request.headers.items()]
     inner = httpx.Request("POST", "http://advisor/mcp", headers=headers, content=request.body)
     async with server.session_manager.run():
         response = await httpx.ASGITransport(app).handle_async_request(inner)
