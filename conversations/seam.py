@@ -98,7 +98,7 @@ class Feature:
         return {}
 
     def take_back(self, messages: MessageQuerySet) -> None:
-        """These have been edited, or are about to be deleted."""
+        """These have left the view, by an edit or a step, or are about to be deleted."""
 
     def forget(self, messages: MessageQuerySet) -> None:
         """These have been forgotten."""

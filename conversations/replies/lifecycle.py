@@ -21,7 +21,7 @@ from conversations.errors import Refused
 from conversations.inference import slots
 from conversations.memory.stored import share
 from conversations.models import Lease, Message
-from conversations.models.message import MessageQuerySet
+from conversations.models.message import MessageQuerySet, displaced_by
 from conversations.replies import spending
 from conversations.seam import features
 
@@ -176,11 +176,8 @@ def _fall_back(reply: Message) -> None:
     """A Regenerate that comes to nothing gives way to the reply that it was to replace."""
     turn = Message.objects.filter(conversation=reply.conversation_id, turn=reply.turn)
     useless = turn.current().filter(Q(status=Status.FAILED) | Q(content=""), pk=reply.pk)
-    # The newest of these is the question itself, unless it has had a good reply.
-    earlier = turn.filter(pk__lt=reply.pk).exclude(status=Status.FAILED).exclude(content="").last()
-    if earlier is None or earlier.role == Message.Role.USER:
-        return
-    if _change(useless, replaced_at=timezone.now()):
+    earlier = displaced_by(reply)
+    if earlier and _change(useless, replaced_at=timezone.now()):
         _change(turn.filter(pk=earlier.pk), replaced_at=None, indexed=False)
 
 

@@ -17,7 +17,7 @@ from conversations.errors import Conflict, Refused, TooFast
 from conversations.memory import Budget, Prompt, QuestionTooLong, Situation, policies
 from conversations.memory.budget import NoRoom
 from conversations.memory.stored import chores, expecting, idle, warming
-from conversations.memory.stored.prompts import next_situation
+from conversations.memory.stored.prompts import last_turn, next_situation
 from conversations.models import Assistant, Conversation, Message, RateCounter
 from conversations.models.accounts import digest_of
 from conversations.replies import lifecycle
@@ -44,10 +44,6 @@ def send(conversation: Conversation, text: str, request_key: str = "") -> Messag
             conversation.title = one_line(text, Conversation.AUTOMATIC_TITLE_LENGTH)
             Conversation.objects.filter(pk=conversation.pk).update(title=conversation.title)
         return _ask(conversation, last_turn(conversation) + 1, text, key)
-
-
-def last_turn(conversation: Conversation) -> int:
-    return conversation.messages.last_turn()
 
 
 def stop(reply: Message) -> None:

@@ -106,7 +106,7 @@ def in_turns(entry: ConversationEntry) -> list[MessageEntry]:
         answers = awaits_reply and message.role == Message.Role.ASSISTANT
         message.turn = turn = max(message.turn, turn if answers else turn + 1)
         awaits_reply = message.role == Message.Role.USER
-    return sorted([*entry.replaced, *entry.messages], key=attrgetter("turn"))
+    return sorted([*entry.replaced, *entry.messages], key=_place)
 
 
 def compare(entries: list[MessageEntry], stored: Iterable[Message]) -> Changes | None:

@@ -155,7 +155,7 @@ def _changes(request: UserRequest, reply: Message, *, is_new_branch: bool = Fals
     }
     if not any(message.is_unfinished for turn in turns for message in turn.current):
         context["window_start"] = prompts.window_start(conversation)
-        context["model"] = ChatModel(conversation.assistant).status
+        context["model"] = ChatModel.of(conversation).status
     return render(request, "chat/changes.html", context)
 
 

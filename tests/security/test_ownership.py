@@ -23,6 +23,7 @@ from tests.transfer.conftest import body_of, exported
 from tests.upgrade import filling
 
 NOT_EXPORTED = {
+    "Absence": "made again from messages",
     "ApiToken": "a secret's hash",
     "AuditEntry": "the admins' record",
     "Authenticator": "secrets",

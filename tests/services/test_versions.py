@@ -22,6 +22,7 @@ from conversations.replies.generation import answer_waiting
 from conversations.services import chat, conversations, memory, versions
 from tests.api.conftest import api_for
 from tests.replies.test_prompt_records import shown
+from tests.transfer.conftest import exported, imported
 
 
 class Talk:
@@ -248,6 +249,37 @@ def test_versions_from_before_branches_keep_their_replies(talk):
     migration.tie_replies_to_edited_questions(apps, SimpleNamespace(connection=connection))
 
     assert [talk.show(text) for text in "abcAC"] == ["a A2", "b B", "c C2", "a A", "c C"]
+
+
+def test_versions_in_a_file_from_before_branches_keep_their_replies(talk, user, outsider, model):
+    as_before_branches(talk)
+
+    imported(outsider, exported(user))
+
+    talk = Talk(outsider.conversations.get(), model)
+    assert [talk.show(text) for text in "abcAC"] == ["a A2", "b B", "c C2", "a A", "c C"]
+
+
+def test_branches_travel_in_an_export(tree, user, outsider, model):
+    file = exported(user)
+    imported(outsider, file)
+    copy = Talk(outsider.conversations.get(), model)
+    assert_is_the_tree(copy)
+
+    imported(outsider, file)
+    assert copy.in_view() == "a A b B c C"
+    assert Message.objects.owned_by(outsider).count() == 15
+
+
+def test_a_failed_regenerate_gives_way_to_the_reply_that_was_in_view(talk):
+    talk.say("a")
+    talk.regenerate("A", "A2")
+    talk.edit("a", "b")
+    talk.show("A")
+
+    chat.stop(chat.retry(talk["A"]))
+
+    assert talk.in_view() == "a A"
 
 
 def test_a_branch_whose_start_is_missing_is_refused(tree):

@@ -67,7 +67,8 @@ class StoredSteps(Past):
 
     @cached_property
     def last_record(self) -> PromptRecord | None:
-        replies = self.conversation.messages.filter(turn__lt=self.turn, receipt__isnull=False)
+        messages = self.conversation.messages.in_view()
+        replies = messages.filter(turn__lt=self.turn, receipt__isnull=False)
         latest = replies.order_by("-turn", "-id").values("pk")[:1]
         record = PromptRecord.objects.filter(pk__in=latest).first()
         return record if record and record.memory == self.conversation.memory else None

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from django.conf import settings
-from django.db.models import Max
 
 from conversations.inference.chat import ChatModel
 from conversations.llm.messages import ToolSpec
@@ -56,7 +55,7 @@ def offered(assistant: Assistant, question: str, *, is_small: bool) -> tuple[Too
 
 
 def last_turn(conversation: Conversation) -> int:
-    return conversation.messages.aggregate(last=Max("turn"))["last"] or 0
+    return conversation.messages.last_turn()
 
 
 def next_situation(conversation: Conversation, question: str) -> Situation:

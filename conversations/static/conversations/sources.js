@@ -7,8 +7,7 @@ let shown;
 
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
   if (!target.matches(LINK)) return;
-  const isEarlierVersion = target.closest(".replaced");
-  reply = isEarlierVersion ? `#${target.closest(".reply").id}` : `#${target.closest(".turn").id} > .reply`;
+  reply = `#${target.closest(".turn").id} > .reply`;
   shown = target.href;
 });
 
