@@ -37,7 +37,7 @@ class SkippedPart(Shape):
 
 class Imported(Shape):
     session_ids: list[UUID]
-    skipped: list[SkippedPart]
+    skipped: list[SkippedPart] = []
 
 
 class ImportShape(Shape):
