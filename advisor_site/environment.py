@@ -125,6 +125,7 @@ def file_storage(url: str) -> dict[str, Any]:
         "secret_key": unquote(parts.password or ""),
         "endpoint_url": query.get("endpoint"),
         "region_name": query.get("region"),
+        "max_memory_size": 2**24,  # By default, an opened file is held wholly in memory.
     }
     given = {name: value for name, value in options.items() if value}
     return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": given}

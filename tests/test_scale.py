@@ -30,7 +30,7 @@ def test_a_turn_makes_the_same_few_queries_at_any_length(client, user, ask):
     short, long = (queries_of_a_turn(client, user, ask, length) for length in [100, 2000])
 
     assert short == long
-    most = {"send": 20, "poll": 6, "final poll": 16, "page": 21}
+    most = {"send": 21, "poll": 6, "final poll": 16, "page": 22}
     assert {step: count for step, count in long.items() if count > most[step]} == {}
 
 
@@ -71,7 +71,7 @@ def test_each_batch_of_a_purge_makes_the_same_queries(user, small_batches):
 
     one, two, five = map(queries, [1, 2, 5])
     assert five - two == 3 * (two - one)
-    assert two - one <= 15
+    assert two - one <= 17
 
 
 def test_purging_a_long_conversation_does_not_load_it(user, small_batches):

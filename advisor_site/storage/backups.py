@@ -64,13 +64,14 @@ def check_restorable(path: Path) -> None:
 
 
 def restore(path: Path) -> None:
-    replaced = files.names()
+    replaced = files.with_waiting_imports()
     files.restore_beside(path)
     ENGINE.load(path)
     connection.close()
     call_command("migrate", interactive=False, verbosity=0)
     WorkerHeartbeat.objects.all().delete()
-    Discard.objects.bulk_create(Discard(name=name) for name in replaced - files.names())
+    unused = replaced - files.with_waiting_imports()
+    Discard.objects.bulk_create(Discard(name=name) for name in unused)
 
 
 def place() -> str:

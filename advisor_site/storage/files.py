@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError
 from django.db import DatabaseError
 
-from conversations.models import StoredFile
+from conversations.models import StoredFile, Upload
 
 
 def beside(backup: Path) -> Path:
@@ -22,6 +22,14 @@ def names() -> set[str]:
         return set(StoredFile.objects.values_list("content", flat=True))
     except DatabaseError:  # The database is damaged, or older than files.
         return set()
+
+
+def with_waiting_imports() -> set[str]:
+    """Those are in storage too, and in no backup."""
+    try:
+        return names() | set(Upload.objects.exclude(name="").values_list("name", flat=True))
+    except DatabaseError:
+        return names()
 
 
 def missing() -> set[str]:

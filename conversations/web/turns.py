@@ -73,7 +73,7 @@ def resume(request: UserRequest, message_id: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit(request: UserRequest, message_id: int) -> HttpResponse:
     question = ownership.message(request.user, message_id)
-    has_later = question.turn < chat.last_turn(question.conversation)
+    has_later = question.turn < question.conversation.messages.last_turn()
     if request.method == "GET":
         return render(request, "chat/edit.html", {"question": question, "has_later": has_later})
     is_behind = "last" in request.POST and number(request.POST, "last") != question.turn
@@ -139,7 +139,7 @@ def _changes(request: UserRequest, reply: Message, *, is_new_branch: bool = Fals
     data = request.POST or request.GET
     numbers = {reply.turn}
     if "last" in data:
-        missing = range(number(data, "last") + 1, chat.last_turn(conversation) + 1)
+        missing = range(number(data, "last") + 1, conversation.messages.last_turn() + 1)
         if len(missing) > transcript.TURNS_PER_PAGE:
             return redirect(conversation)
         numbers.update(missing)

@@ -36,6 +36,8 @@ def ids_for(route, conversation):
         employee = User.objects.create_user("employee")
         ReportingLine.objects.create(employee=employee, approver=owner)
         report = submitted(employee)
+    elif route.endswith("/edit"):
+        return ids | {"message_id": conversation.messages.first().pk}
     elif route.endswith("/withdraw"):
         report = submitted(owner)
     else:

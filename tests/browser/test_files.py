@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import box, button
+
+pytestmark = pytest.mark.browser
 
 HAND_OVER = """([type, name]) => {
     const data = new DataTransfer();

@@ -9,6 +9,7 @@ from advisor_site.asgi import application
 from advisor_site.body_limits import MAX_BYTES, MEGABYTE
 from conversations.accounts import access
 from conversations.models import Message
+from conversations.services import transfer
 from tests.api.conftest import api_for
 from tests.transfer.conftest import file_of, talk
 
@@ -49,9 +50,15 @@ def credentials(user, client):
 @pytest.mark.parametrize("declared", [True, False])
 @pytest.mark.parametrize(
     ("path", "limit", "most"),
-    [("/api/advisor/sessions", 1, 2), ("/login", 1, 2), *((path, 50, 52) for path in IMPORTS)],
+    [
+        ("/api/advisor/sessions", "1", 2),
+        ("/mcp", "1", 2),
+        ("/login", "1", 2),
+        *((path, "2,000", 52) for path in IMPORTS),
+    ],
 )
-def test_a_large_body_is_refused_early(credentials, path, limit, most, declared):
+def test_a_large_body_is_refused_early(credentials, monkeypatch, path, limit, most, declared):
+    monkeypatch.setattr(transfer, "MAX_BYTES", 50 * MEGABYTE)
     response, taken = upload(path, 100, credentials, declared=declared)
 
     assert (response.status_code, taken) == (413, 0 if declared else most)

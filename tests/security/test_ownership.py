@@ -16,7 +16,7 @@ from conversations.erasure import purging
 from conversations.features.documents.models import DocumentPassage
 from conversations.features.expenses.models import Claim, ClaimReceipt, Report
 from conversations.features.ledger.asking.models import LedgerAnswer
-from conversations.models import Conversation, Message, StoredFile
+from conversations.models import Conversation, ImportJob, Message, StoredFile
 from conversations.services import chat
 from tests.support.routes import every_path
 from tests.transfer.conftest import body_of, exported
@@ -97,7 +97,7 @@ def owners(db, model):
 
 @pytest.fixture
 def paths(owners):
-    """Each names something of the first owner's."""
+    """Each names something of an owner's."""
     owner = owners[0]
     reply = Message.objects.owned_by(owner).get(tool_calls__calculation__isnull=False)
     values = {
@@ -109,6 +109,7 @@ def paths(owners):
         "claim_id": Claim.objects.filed().first().pk,
         "report_id": Claim.objects.filed().first().report_id,
         "receipt_id": ClaimReceipt.objects.get().pk,
+        "job_id": ImportJob.objects.first().pk,
         "token_id": owner.api_tokens.get().pk,
         "file_id": owner.files.first().pk,
         "account_id": owner.accounts.first().pk,

@@ -35,6 +35,7 @@ def ids_beside(conversation):
         "report": claim.report,
         "receipt": attach(claim),
         "file": file,
+        "job": user.imports.create(state="failed", size=1),
         "passage": document.passages.create(page=1, text="Private"),
         "statement": statement,
         "account": statement.account,

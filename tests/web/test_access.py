@@ -11,7 +11,12 @@ from conversations.web import urls
 from tests.support.belongings import ids_beside
 from tests.support.routes import routes
 
-ROUTES = dict(routes(urls.urlpatterns))
+# Each has a test of its own for its token, and for an outsider.
+BY_TOKEN = {"chat_completions", "list_models", "get_model", "mcp", "metrics"}
+BEFORE_LOGIN = {"second_step", "sso", "sso_callback"}
+ROUTES = {
+    name: each for name, each in routes(urls.urlpatterns) if name not in BY_TOKEN | BEFORE_LOGIN
+}
 OWNED = [name for name, parameters in ROUTES.items() if set(parameters) - {"slug"}]
 DATA = {"text": "Hi", "title": "Mine", "turn": 1, "seen": 0, "policy": "tokens"}
 

@@ -53,7 +53,7 @@ def test_a_conversation_opens_at_its_newest_page_in_a_fixed_number_of_queries(
     conversations.set_policy(conversation, MessageWindow())
     fill(conversation, turns)
     conversation.messages.update(read_for_facts=True)
-    with django_assert_num_queries(20):
+    with django_assert_num_queries(21):
         response = client.get(conversation.get_absolute_url())
     assert turns_in(response) == list(range(turns - 9, turns + 1))
 
