@@ -85,8 +85,10 @@ def test_axe_passes_claims_and_admin(page, site, username):
     page.set_viewport_size({"width": 360, "height": 900})
     page.goto("/claims/")
     with page.expect_navigation():
-        button(page, "New claim").click()
-    button(page, "Submit").click()
+        button(page, "New report").click()
+    button(page, "New claim").click()
+    expect(page.get_by_label("Purpose")).to_be_visible()
+    button(page, "Submit report").click()
     expect(page.get_by_text("It was not submitted.")).to_be_visible()
     assert_accessible(page)
     site.python(f"User.objects.filter(username={username!r}).update(is_staff=1, is_superuser=1)")

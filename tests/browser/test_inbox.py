@@ -65,7 +65,7 @@ def test_a_report_is_approved_and_paid_on_a_phone(browser, mailing):
         open_inbox(approver)
         page.get_by_role("link", name="Trade fair").click()
         expect(page.get_by_text("All else was full").first).to_be_visible()
-        taxi = page.get_by_role("region").filter(has_text="Taxi")
+        taxi = page.get_by_role("region", name="Claim 2")
         taxi.get_by_text("Reject only this claim").click()
         assert_accessible(page)
         taxi.get_by_label("Why it is rejected").fill("That was private")

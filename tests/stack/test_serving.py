@@ -26,7 +26,7 @@ def test_a_first_run_is_quiet_private_and_answers(stack, model):
         assert len(stack.children) == 1
         assert stack.run("doctor").returncode == 0
         for path in (stack.folder / "data").iterdir():
-            assert stat.S_IMODE(path.stat().st_mode) == 0o600, path
+            assert stat.S_IMODE(path.stat().st_mode) == (0o700 if path.is_dir() else 0o600), path
     assert stack.url in stack.log
     for noise in ["WARNING", "Warning", "Traceback", "Applying", "POST", "secret plan"]:
         assert noise not in stack.log
