@@ -21,6 +21,7 @@ from advisor_site.stack.database import watch_database
 from advisor_site.stack.ollama import configured_ollama
 from advisor_site.stack.signals import until_signalled, wait_for, wait_while
 from advisor_site.stack.worker import WorkerProcess
+from advisor_site.storage.creating import create_if_empty
 from conversations.accounts import access
 from conversations.inference.preparation import Preparer, Server
 
@@ -105,6 +106,7 @@ def serve(host: str, port: int, say: Say) -> None:
         # These two take a while to start, so they do it while the database is migrated.
         ollama = cast(Server, running.enter_context(configured_ollama()))
         worker = running.enter_context(WorkerProcess())
+        create_if_empty()
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         worker.begin()
         watch_database()
