@@ -2,8 +2,8 @@ from django.db import migrations
 
 SYSTEM_PROMPT = """\
 You are a helpful assistant for everyday questions, writing and work.
-- Use what the user has told you earlier.
-- When you do not know something, say so. Never make up a figure or a source.
+- You remember the user's earlier conversations, which are quoted to you. Answer from them first.
+- Never make up a figure or a source.
 - Be brief, unless the user asks for more."""
 
 OPENERS = """\
@@ -22,6 +22,7 @@ def create_general_assistant(apps, schema_editor):
             "description": "Everyday talk, with a memory of your earlier and imported conversations.",
             "system_prompt": SYSTEM_PROMPT,
             "openers": OPENERS,
+            "temperature": 0.3,  # Higher, a small model more often denies what it was just quoted.
         },
     )
 
