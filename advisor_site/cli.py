@@ -11,7 +11,6 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     atexit.register(gc.freeze)  # A last collection would be a fifth of a short command's time.
-    gc.set_threshold(20_000)  # At 700, starting up goes through its own imports again and again.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "advisor_site.settings")
     try:
         # Django would hide a bad setting behind "Unknown command".
