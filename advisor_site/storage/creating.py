@@ -13,15 +13,14 @@ def create_if_empty() -> None:
         return
     executor = MigrationExecutor(connection)
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    today = ProjectState.from_apps(apps)
     with connection.schema_editor() as editor:
-        for model in [*apps.get_models(), executor.recorder.Migration]:
+        editor.create_model(executor.recorder.Migration)
+        for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         for migration, _ in plan:
             for step in migration.operations:
-                if isinstance(step, RunPython):
-                    step.code(apps, editor)
-                elif isinstance(step, RunSQL):
-                    unused = ProjectState()
-                    step.database_forwards(migration.app_label, editor, unused, unused)
-            executor.record_migration(migration)
+                if isinstance(step, RunPython | RunSQL):
+                    step.database_forwards(migration.app_label, editor, today, today)
+            executor.record_migration(migration)  # type: ignore[call-arg, arg-type]
