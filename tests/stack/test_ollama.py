@@ -46,7 +46,8 @@ def port():
 
 
 @pytest.fixture
-def local(tmp_path, port, program):
+def local(tmp_path, port, program, settings):
+    settings.ADVISOR_DATA_DIR = tmp_path  # It leaves the number of its slots there.
     return LocalOllama(f"http://127.0.0.1:{port}", tmp_path)
 
 
