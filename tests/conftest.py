@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -7,6 +9,7 @@ from conversations.replies import generation
 from conversations.services import chat, conversations
 from tests.support.ollama import ollama  # noqa: F401
 from tests.support.scripted import ScriptedModel
+from tests.support.services import ON_POSTGRES, postgres_programs
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -53,6 +56,13 @@ def model(settings, monkeypatch):
 def no_real_model_server(settings):
     """Keeps a test without `model` away from any Ollama that runs on this machine."""
     settings.OLLAMA_URL = "unset://"
+
+
+@pytest.fixture(autouse=True)
+def client_programs(monkeypatch):
+    """pg_dump refuses a server that is newer than itself."""
+    if ON_POSTGRES:
+        monkeypatch.setenv("PATH", str(postgres_programs()), prepend=os.pathsep)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from conversations.features.expenses.inbox import queues
 from conversations.features.expenses.models import Claim, ExpensePolicy
 from tests.features.expenses.conftest import decided
 from tests.features.expenses.test_inbox import browser_of, page_of, rows_of
-from tests.upgrade.conftest import client_programs, release, upgraded  # noqa: F401
+from tests.upgrade.conftest import release, upgraded  # noqa: F401
 
 
 def test_released_claims_each_get_a_report_and_go_on_their_way(upgraded):  # noqa: F811
