@@ -8,7 +8,6 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
 
-
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 
 
