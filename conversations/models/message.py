@@ -28,6 +28,11 @@ class MessageQuerySet(models.QuerySet["Message"]):
         stood = Q(replaced_at=None) | Q(replaced_at__gt=moment)
         return self.filter(stood, ~Exists(away), created_at__lte=moment)
 
+    def few_of(self, user_id: int) -> Self:
+        """Of these few, the user's. A join could start from their whole history instead."""
+        conversations = Message.conversation.field.related_model._default_manager
+        return self.filter(Exists(conversations.filter(pk=OuterRef("conversation"), owner=user_id)))
+
     def in_view(self) -> Self:
         """The current messages and their other versions, without what followed those."""
         return self.filter(set_aside_at=None)

@@ -7,7 +7,6 @@ from celery import Task
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -159,9 +158,7 @@ def count_message(user_id: int) -> None:
             f"Try again in {wait} second{pluralize(wait)}.",
             wait,
         )
-    # Not a join, which could start from the user's whole history rather than from the queue.
-    theirs = Conversation.objects.filter(pk=OuterRef("conversation"), owner=user_id)
-    if Message.objects.filter(Exists(theirs), status=Message.Status.QUEUED).count() >= MAX_WAITING:
+    if Message.objects.filter(status=Message.Status.QUEUED).few_of(user_id).count() >= MAX_WAITING:
         raise TooFast(
             f"You have {MAX_WAITING} messages waiting for a reply, which is the limit. "
             "Wait for some to be answered, or stop them.",

@@ -8,11 +8,10 @@ from math import ceil, inf
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef
 from django.utils import dateformat, timezone
 
 from conversations.errors import TooFast
-from conversations.models import Conversation, Message, Profile
+from conversations.models import Message, Profile
 
 from .models import DailyUse, today
 
@@ -59,10 +58,8 @@ def has_room_for_another(user_id: int) -> bool:
     """A call is counted when it ends. Until then, each may yet take a whole context."""
     if not (allowed := tokens_of(user_id)):
         return True
-    # Not a join, which could start from the user's whole history rather than from the queue.
-    theirs = Conversation.objects.filter(pk=OuterRef("conversation"), owner=user_id)
     # Before the tokens are read, or a reply that ended in between would be in neither.
-    under_way = Message.objects.filter(Exists(theirs), status=Message.Status.STREAMING).count()
+    under_way = Message.objects.filter(status=Message.Status.STREAMING).few_of(user_id).count()
     return bool(under_way * settings.ADVISOR_CONTEXT_TOKENS < _left(user_id, allowed))
 
 
